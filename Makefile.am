@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# One make run. Each directory's Makemodule.am adds its sources, tests and manual pages.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wmissing-prototypes
+
+bin_PROGRAMS = cpuperf
+noinst_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES = libcore.a
+lib_LIBRARIES =
+dist_man_MANS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+e2e_tests =
+
+# libcore.a is everything but the command line; core_libs is what it needs.
+libcore_a_SOURCES =
+nodist_libcore_a_SOURCES =
+libcore_a_LIBADD =
+core_libs = -lcsv -ljansson -lm
+
+cpuperf_SOURCES =
+cpuperf_LDADD = libcore.a $(core_libs)
+
+include tests/Makemodule.am
+include src/base/Makemodule.am
+include src/counts/Makemodule.am
+include src/formula/Makemodule.am
+include src/machine/Makemodule.am
+include src/catalog/Makemodule.am
+include src/hpm/Makemodule.am
+include src/model/Makemodule.am
+include src/plan/Makemodule.am
+include src/collect/Makemodule.am
+include src/doctor/Makemodule.am
+include src/profile/Makemodule.am
+include src/region/Makemodule.am
+include src/import/Makemodule.am
+include src/analyze/Makemodule.am
+include src/compare/Makemodule.am
+include src/render/Makemodule.am
+include src/cli/Makemodule.am
+include events/Makemodule.am
+include topdown/Makemodule.am
+include tests/fake/Makemodule.am
+include examples/Makemodule.am
+include bench/Makemodule.am
+include man/Makemodule.am

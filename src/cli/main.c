@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Picks the subcommand, and turns its outcome into the exit status. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/mem.h"
+#include "base/nearest.h"
+#include "cli/options.h"
+
+#define LATER __attribute__((weak))
+extern const struct command command_stat LATER, command_topdown LATER, command_report LATER,
+	command_compare LATER, command_profile LATER, command_list LATER, command_plan LATER,
+	command_doctor LATER;
+
+static const struct command *const commands[] = {
+	&command_stat,	  &command_topdown, &command_report, &command_compare,
+	&command_profile, &command_list,    &command_plan,   &command_doctor,
+};
+
+static void print_usage(FILE *out)
+{
+	fputs("Usage: cpuperf COMMAND [OPTIONS] ...\n"
+	      "Says why code is slow, from the CPU's counters.\n\n",
+	      out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i])
+			fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+	fputs("\nStart with: cpuperf topdown ./program\n"
+	      "Each command has --help. The full reference is cpuperf(1).\n",
+	      out);
+}
+
+static int run_command(const struct command *command, int argc, char **argv, struct error *err)
+{
+	void *values = mem_alloc(1, command->options_size);
+	int operands;
+	int rc = options_parse(command, values, argc, argv, &operands, err);
+
+	if (rc == OPTIONS_HELP) {
+		options_help(command, stdout);
+		rc = 0;
+	} else if (rc == 0) {
+		rc = command->run(values, argc - operands, argv + operands, err);
+	}
+	free(values);
+	return rc;
+}
+
+static int dispatch(int argc, char **argv, struct error *err)
+{
+	struct nearest nearest = { .typed = argv[0] };
+
+	if (strcmp(argv[0], "--version") == 0) {
+		puts(PACKAGE_STRING);
+		return 0;
+	}
+	if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 ||
+	    strcmp(argv[0], "help") == 0) {
+		print_usage(stdout);
+		return 0;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i] && strcmp(commands[i]->name, argv[0]) == 0)
+			return run_command(commands[i], argc, argv, err);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i])
+			nearest_offer(&nearest, commands[i]->name);
+	error_write(err, "there is no command '%s'; see cpuperf --help.", argv[0]);
+	nearest_suggest(&nearest, err);
+	return -EINVAL;
+}
+
+int main(int argc, char **argv)
+{
+	struct error err = { "" };
+	int status;
+
+	if (argc < 2) {
+		print_usage(stderr);
+		return EXIT_OWN_FAILURE;
+	}
+	status = dispatch(argc - 1, argv + 1, &err);
+	if (status >= 0 && (fflush(stdout) != 0 || ferror(stdout)))
+		status = error_set(&err, -EIO, "cannot write to standard output: %m");
+	if (status < 0) {
+		cli_complain("%s", err.text);
+		return EXIT_OWN_FAILURE;
+	}
+	return status;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What an event selects on its PMU: the part of perf_event_attr that is the same on any host. */
+#ifndef CPUPERF_COUNTS_ENCODING_H
+#define CPUPERF_COUNTS_ENCODING_H
+
+#include <stdint.h>
+
+enum {
+	EXCLUDE_USER = 1 << 0,
+	EXCLUDE_KERNEL = 1 << 1,
+	EXCLUDE_HV = 1 << 2,
+	EXCLUDE_HOST = 1 << 3,
+	EXCLUDE_GUEST = 1 << 4,
+	EXCLUDE_IDLE = 1 << 5,
+};
+
+struct encoding {
+	uint64_t config, config1, config2;
+	unsigned exclude;
+};
+
+#endif
