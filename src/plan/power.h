@@ -13,11 +13,12 @@
 #define POWER_MAX_MEMBERS 6
 
 /*
- * Whether these members can count together with `spare` of PMC1-4 left alone. If so, it picks
- * alternative codes (in `attr_config` only), appends any partner, orders the members as they must
- * be opened, sets each `slot` and updates *nr. If not, the array is left in any state.
+ * Whether these members can count together within the limits. If so, it picks alternative codes
+ * (in `attr_type` and `attr_config` only), appends any partner, orders the members as they must be
+ * opened, sets each `slot` and updates *nr. If not, it changes nothing. The choice starts from
+ * each `encoding`, so members that it arranged before may come again, without their partner.
  */
 bool power_arrange(const struct cpu *cpu, struct plan_member members[POWER_MAX_MEMBERS], size_t *nr,
-		   unsigned spare);
+		   const struct plan_limits *limits);
 
 #endif
