@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include "render/escape.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "render/number.h"
+#include "render/utf8.h"
+
+static bool is_formula(const char *text)
+{
+	if (*text == '\t' || *text == '\r')
+		return true;
+	text += strspn(text, " \t\r\n");
+	if (*text == '-')
+		return text[1 + strspn(text + 1, "0123456789.")];
+	return *text == '=' || *text == '+' || *text == '@';
+}
+
+static bool needs_quotes(const char *text, const char *separator)
+{
+	return *text && (strpbrk(text, "\"\r\n") || strstr(text, separator) || *text == ' ' ||
+			 text[strlen(text) - 1] == ' ');
+}
+
+bool csv_is_plain(const char *text, const char *separator)
+{
+	for (const char *at = text; *at; at++)
+		if (*at < ' ' || *at > '~')
+			return false;
+	return !needs_quotes(text, separator) && !is_formula(text);
+}
+
+void csv_field(FILE *out, const char *text, const char *separator)
+{
+	bool quoted = text && needs_quotes(text, separator);
+
+	if (quoted)
+		putc_unlocked('"', out);
+	if (text && is_formula(text))
+		putc_unlocked('\'', out);
+	while (text && *text) {
+		uint32_t code = utf8_next(&text);
+		char escape[UTF8_ESCAPE_SIZE];
+
+		if (code == '"')
+			fputs_unlocked("\"\"", out);
+		else if (utf8_is_control(code) && code != '\t' && code != '\n' && code != '\r')
+			fwrite_unlocked(escape, 1, utf8_escape(escape, code), out);
+		else
+			utf8_put(out, code);
+	}
+	if (quoted)
+		putc_unlocked('"', out);
+}
+
+void json_quote(FILE *out, const char *text)
+{
+	if (!text) {
+		fputs_unlocked("null", out);
+		return;
+	}
+	putc_unlocked('"', out);
+	while (*text) {
+		const char *run = text;
+		uint32_t code;
+
+		while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
+			text++;
+		fwrite_unlocked(run, 1, text - run, out);
+		if (!*text)
+			break;
+		code = utf8_next(&text);
+		if (code == '"' || code == '\\')
+			fprintf(out, "\\%c", code);
+		else if (utf8_is_control(code))
+			fprintf(out, "\\u%04x", code);
+		else
+			utf8_put(out, code);
+	}
+	putc_unlocked('"', out);
+}
+
+void json_figure(FILE *out, long double value)
+{
+	char text[NUMBER_SIZE];
+	size_t length = number_write(text, value, NUMBER_DIGITS);
+
+	fputs_unlocked(length ? text : "null", out);
+	/* Parsers such as jansson refuse an integer that does not fit in 63 bits. */
+	if (length > 18 && fabsl(value) > INT64_MAX && !strchr(text, 'e'))
+		fputs_unlocked(".0", out);
+}
