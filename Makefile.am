@@ -12,7 +12,8 @@ lib_LIBRARIES =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = bootstrap LICENSES
+EXTRA_PROGRAMS =
 e2e_tests =
 
 # libcore.a is everything but the command line; core_libs is what it needs.
@@ -45,6 +46,19 @@ include src/cli/Makemodule.am
 include events/Makemodule.am
 include topdown/Makemodule.am
 include tests/fake/Makemodule.am
+include tests/fuzz/Makemodule.am
 include examples/Makemodule.am
 include bench/Makemodule.am
 include man/Makemodule.am
+include completion/Makemodule.am
+
+# A release carries the parts of Linux that it needs, so it builds without the kernel's sources.
+vendor = $(distdir)/vendor/linux
+dist-hook:
+	$(MKDIR_P) $(vendor)/$(LINUX_TABLES)
+	tar -C $(LINUX) -cf - $(LINUX_PARTS) | tar -C $(vendor) -xf -
+	chmod -R u+w $(vendor)
+	cp -R $(PMU_EVENTS)/x86 $(PMU_EVENTS)/powerpc $(vendor)/$(LINUX_TABLES)
+
+distclean-local:
+	rm -rf linux-unpacked
