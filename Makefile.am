@@ -12,7 +12,8 @@ lib_LIBRARIES =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap LICENSES
+EXTRA_DIST = bootstrap LICENSES debian/changelog debian/control debian/copyright debian/docs \
+	debian/cpuperf.lintian-overrides debian/examples debian/rules debian/source/format
 EXTRA_PROGRAMS =
 e2e_tests =
 

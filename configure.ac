@@ -29,10 +29,10 @@ NEED_HEADER([jansson.h], [jansson], [libjansson-dev])
 NEED_HEADER([perfmon/pfmlib.h], [libpfm4], [libpfm4-dev])
 NEED_HEADER([libelf.h], [libelf], [libelf-dev])
 NEED_HEADER([elfutils/libdw.h], [libdw], [libdw-dev])
+NEED_HEADER([libiberty/demangle.h], [libiberty], [libiberty-dev])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([install the development files of:$missing])])
 PKG_CHECK_MODULES([CHECK], [check], [],
 	[AC_MSG_ERROR([install pkg-config and the check test library (Debian: pkgconf check)])])
-PKG_INSTALLDIR
 
 # No distribution packages libperf, so it comes from Linux's sources, with the event tables.
 LINUX_PARTS="tools/lib/perf tools/lib/api/fd tools/lib/zalloc.c tools/include \
