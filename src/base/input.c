@@ -107,6 +107,7 @@ int input_next(struct input *input, struct error *err)
 	if (rc < 0 || input->next == input->bytes.nr)
 		return rc;
 	text = input->bytes.at + input->next;
+	input->current = input->next;
 	input->line++;
 	input->unfinished = text[length] == '\0';
 	input->after_cr = text[length] == '\r';
@@ -126,6 +127,13 @@ int input_next(struct input *input, struct error *err)
 	return 1;
 }
 
+void input_back(struct input *input)
+{
+	input->next = input->current;
+	input->line--;
+	input->after_cr = false;
+}
+
 void input_mark(struct input *input)
 {
 	input->marked = true;
@@ -140,6 +148,11 @@ void input_rewind(struct input *input)
 	input->next = input->mark.next;
 	input->line = input->mark.line;
 	input->after_cr = input->mark.after_cr;
+}
+
+void input_unmark(struct input *input)
+{
+	input->marked = false;
 }
 
 size_t input_held(const struct input *input)

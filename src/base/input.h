@@ -27,7 +27,7 @@ struct input {
 	int fd;
 	bool ended, marked, after_cr;
 	VEC(char) bytes, copy;
-	size_t next;
+	size_t next, current;
 	struct {
 		size_t next;
 		unsigned line;
@@ -45,12 +45,16 @@ void input_close(struct input *input);
 /* Moves to the next line. Returns 1, 0 at the end, or a negative errno. */
 int input_next(struct input *input, struct error *err);
 
+/* Makes the current line, as it was read, the next one too. */
+void input_back(struct input *input);
+
 /*
  * Look-ahead: the lines read after input_mark() stay in memory, and come again after
- * input_rewind(). input_held() says how many bytes that is so far.
+ * input_rewind(), unless input_unmark() lets them go. input_held() is their size in bytes.
  */
 void input_mark(struct input *input);
 void input_rewind(struct input *input);
+void input_unmark(struct input *input);
 size_t input_held(const struct input *input);
 
 /* Stores "name:line: message" and yields -EINVAL. */
