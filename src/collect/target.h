@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/mem.h"
 #include "catalog/cpu.h"
+#include "collect/proc.h"
 
 enum split { SPLIT_NONE, SPLIT_CPU, SPLIT_CORE, SPLIT_DIE, SPLIT_SOCKET, SPLIT_THREAD };
 
@@ -29,7 +30,8 @@ struct target_task {
 };
 
 struct target_cgroup {
-	const char *name;
+	const char *name; /* as the user wrote it */
+	const char *path;
 	int fd; /* of its directory */
 	bool nested; /* within another of the list, which counts its tasks too */
 };
@@ -40,7 +42,7 @@ struct target {
 	bool inherit; /* threads and children that start later count too */
 	const char *words; /* for the recording; NULL for TARGET_COMMAND */
 	struct cpu_list cpus; /* online, chosen by -C and of the wanted core type */
-	VEC(pid_t) pids, tids; /* as named; both are empty for every thread of the system */
+	pid_list pids, tids; /* as named; both are empty for every thread of the system */
 	VEC(struct target_task) tasks; /* ascending, as target_scan() last found them */
 	VEC(struct target_cgroup) cgroups;
 
