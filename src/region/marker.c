@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: MIT */
+/* The two markers, and the life of each thread that calls them. */
+#include "region/cpuperf.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/queue.h>
+
+#include "region/tree.h"
+
+#define EXPORT __attribute__((visibility("default")))
+
+struct thread {
+	struct tree tree;
+	size_t snapshots_size;
+	LIST_ENTRY(thread) others;
+};
+
+/* True until the first marker finds that there is no tool. */
+static atomic_bool wanted = true;
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static char key[2 * REGION_KEY_LENGTH];
+static pthread_key_t exit_hook;
+
+/* Held while a thread gains or loses descriptors, so that a forked child can close them all. */
+static pthread_mutex_t threads_lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, thread) threads = LIST_HEAD_INITIALIZER(threads);
+
+static _Thread_local struct {
+	struct thread *thread;
+	uint64_t inherited; /* for the tree, once there is one */
+	/* Inside a marker, which a signal handler or malloc() may enter again; or given up. */
+	volatile bool closed;
+} self;
+
+static void *allocate(size_t size)
+{
+	/* Populated now, so that the first touch is no page fault in a region. */
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+
+	return memory == MAP_FAILED ? NULL : memory;
+}
+
+static void discard(struct thread *thread, bool forked)
+{
+	cpuperf_link_close(&thread->tree.link, forked);
+	LIST_REMOVE(thread, others);
+	if (thread->tree.snapshots)
+		munmap(thread->tree.snapshots, thread->snapshots_size);
+	munmap(thread, sizeof(*thread));
+}
+
+static void lock_threads(void)
+{
+	pthread_mutex_lock(&threads_lock);
+}
+
+static void unlock_threads(void)
+{
+	pthread_mutex_unlock(&threads_lock);
+}
+
+/* Runs `change` under the lock, safe from cancellation. */
+static int change_threads(int (*change)(void))
+{
+	int state, rc;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	lock_threads();
+	rc = change();
+	unlock_threads();
+	pthread_setcancelstate(state, NULL);
+	return rc;
+}
+
+static int detach(void)
+{
+	if (self.thread)
+		discard(self.thread, false);
+	self.thread = NULL;
+	return 0;
+}
+
+static int attach(void)
+{
+	struct thread *thread = allocate(sizeof(*thread));
+	struct tree *tree;
+	int rc;
+
+	if (!thread)
+		return -ENOMEM;
+	LIST_INSERT_HEAD(&threads, thread, others);
+	self.thread = thread;
+	pthread_setspecific(exit_hook, thread);
+	tree = &thread->tree;
+	tree->inherited = self.inherited;
+	rc = cpuperf_link_open(&tree->link, key);
+	if (rc < 0)
+		return rc;
+	thread->snapshots_size =
+		sizeof(uint64_t) * (REGION_MAX_DEPTH + 1) * tree->link.block->nr_words;
+	tree->snapshots = allocate(thread->snapshots_size);
+	/* A first read, for the page faults of the clock and of the code. */
+	return tree->snapshots ? cpuperf_link_read(&tree->link, tree->snapshots) : -ENOMEM;
+}
+
+static void thread_exits(void *thread)
+{
+	self.closed = true;
+	change_threads(detach);
+	self.closed = false;
+}
+
+/* The parent's counters and blocks are not the child's, which attaches at its own first marker. */
+static void child_starts(void)
+{
+	int saved_errno = errno;
+
+	if (self.thread)
+		self.inherited = self.thread->tree.inherited + self.thread->tree.depth +
+				 self.thread->tree.excess;
+	while (!LIST_EMPTY(&threads))
+		discard(LIST_FIRST(&threads), true);
+	self.thread = NULL;
+	unlock_threads();
+	errno = saved_errno;
+}
+
+static void find_tool(void)
+{
+	const char *value = secure_getenv(REGION_VARIABLE);
+
+	if (value && strlen(value) == sizeof(key) &&
+	    pthread_key_create(&exit_hook, thread_exits) == 0 &&
+	    pthread_atfork(lock_threads, unlock_threads, child_starts) == 0)
+		memcpy(key, value, sizeof(key));
+	else
+		wanted = false;
+}
+
+/* In a plugin that is unloaded, the threads that end later must not call into it. */
+__attribute__((destructor)) static void library_unloads(void)
+{
+	if (*key)
+		pthread_key_delete(exit_hook);
+}
+
+static void give_up(int rc)
+{
+	if (self.thread && self.thread->tree.link.block)
+		self.thread->tree.link.block->error = -rc;
+	change_threads(detach);
+}
+
+static __attribute__((noinline)) void mark(int (*step)(struct tree *, const char *),
+					   const char *name)
+{
+	int saved_errno = errno, rc = 0;
+
+	if (self.closed)
+		return;
+	self.closed = true;
+	if (!self.thread && pthread_once(&once, find_tool) == 0 && wanted)
+		rc = change_threads(attach);
+	if (self.thread && rc == 0)
+		rc = step(&self.thread->tree, name ? name : "");
+	if (rc < 0)
+		give_up(rc);
+	else
+		self.closed = false;
+	errno = saved_errno;
+}
+
+EXPORT void cpuperf_begin(const char *name)
+{
+	if (__builtin_expect(atomic_load_explicit(&wanted, memory_order_relaxed), false))
+		mark(cpuperf_tree_begin, name);
+}
+
+EXPORT void cpuperf_end(const char *name)
+{
+	if (__builtin_expect(atomic_load_explicit(&wanted, memory_order_relaxed), false))
+		mark(cpuperf_tree_end, name);
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The arithmetic of perf_event_open(2), on a made-up page and registers. */
+#include <linux/perf_event.h>
+#include <stdint.h>
+
+#include "unit.h"
+
+static struct perf_event_mmap_page page;
+static uint64_t registers[4];
+static unsigned preemptions;
+
+static uint64_t fake_register(uint32_t index)
+{
+	page.lock += 2 * preemptions;
+	return registers[index];
+}
+
+#define read_register fake_register
+#define read_tsc() UINT64_C(0x4000000000000003)
+#include "region/rdpmc.h"
+
+/* Half a nanosecond a tick, at a TSC whose product with the multiplier does not fit 64 bits. */
+static const struct perf_event_mmap_page running = {
+	.index = 3,
+	.offset = 1000000,
+	.cap_user_rdpmc = 1,
+	.cap_user_time = 1,
+	.pmc_width = 48,
+	.time_enabled = 500,
+	.time_running = 300,
+	.time_shift = 10,
+	.time_mult = 512,
+	.time_offset = 40 - UINT64_C(0x2000000000000000),
+};
+
+TEST(adds_the_signed_register_and_the_time_since)
+{
+	struct rdpmc_reading reading;
+
+	page = running;
+	preemptions = 0;
+	registers[2] = UINT64_C(0xffffffffff00); /* -256 in 48 bits */
+	ck_assert(rdpmc_read(&page, &reading));
+	ck_assert_uint_eq(reading.count, 1000000 - 256);
+	ck_assert_uint_eq(reading.enabled_ns, 541);
+	ck_assert_uint_eq(reading.running_ns, 341);
+}
+
+TEST_TIMES(leaves_doubtful_cases_to_the_kernel, 4)
+{
+	struct rdpmc_reading reading;
+
+	page = running;
+	page.index = _i == 0 ? 0 : page.index;
+	page.cap_user_rdpmc = _i != 1;
+	page.cap_user_time = _i != 2;
+	preemptions = _i == 3;
+	ck_assert(!rdpmc_read(&page, &reading));
+}
