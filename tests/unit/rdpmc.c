@@ -5,13 +5,13 @@
 
 #include "unit.h"
 
-static struct perf_event_mmap_page page;
+static struct perf_event_mmap_page shared;
 static uint64_t registers[4];
 static unsigned preemptions;
 
 static uint64_t fake_register(uint32_t index)
 {
-	page.lock += 2 * preemptions;
+	shared.lock += 2 * preemptions;
 	return registers[index];
 }
 
@@ -37,10 +37,10 @@ TEST(adds_the_signed_register_and_the_time_since)
 {
 	struct rdpmc_reading reading;
 
-	page = running;
+	shared = running;
 	preemptions = 0;
 	registers[2] = UINT64_C(0xffffffffff00); /* -256 in 48 bits */
-	ck_assert(rdpmc_read(&page, &reading));
+	ck_assert(rdpmc_read(&shared, &reading));
 	ck_assert_uint_eq(reading.count, 1000000 - 256);
 	ck_assert_uint_eq(reading.enabled_ns, 541);
 	ck_assert_uint_eq(reading.running_ns, 341);
@@ -50,10 +50,10 @@ TEST_TIMES(leaves_doubtful_cases_to_the_kernel, 4)
 {
 	struct rdpmc_reading reading;
 
-	page = running;
-	page.index = _i == 0 ? 0 : page.index;
-	page.cap_user_rdpmc = _i != 1;
-	page.cap_user_time = _i != 2;
+	shared = running;
+	shared.index = _i == 0 ? 0 : shared.index;
+	shared.cap_user_rdpmc = _i != 1;
+	shared.cap_user_time = _i != 2;
 	preemptions = _i == 3;
-	ck_assert(!rdpmc_read(&page, &reading));
+	ck_assert(!rdpmc_read(&shared, &reading));
 }
