@@ -12,7 +12,7 @@ struct repeat;
 struct repeat *repeat_new(void);
 void repeat_free(struct repeat *repeat);
 
-/* Takes what analysis_run() gave for one whole run, its counts included, and borrows nothing. */
+/* Takes what analysis_run() gave for one whole run, its counts included. It keeps no row. */
 void repeat_add(struct repeat *repeat, const struct results *run);
 
 /*

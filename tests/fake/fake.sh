@@ -52,7 +52,7 @@ fake_set() {
 	case $1 in
 	paranoid) fake_file /proc/sys/kernel/perf_event_paranoid "$value" ;;
 	watchdog) fake_file /proc/sys/kernel/nmi_watchdog "$value" ;;
-	filter) fake_file /proc/self/status $'CapEff:\t0000000000000000\nSeccomp:\t'$((value * 2)) ;;
+	filter) fake_file /proc/self/status $'Name:\tfake\nCapEff:\t0000000000000000\nSeccomp:\t'$((value * 2)) ;;
 	esac
 }
 
