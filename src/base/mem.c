@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void *checked(void *block)
+void *mem_checked(void *block)
 {
 	if (!block) {
 		fputs("cpuperf: out of memory\n", stderr);
@@ -16,17 +16,17 @@ static void *checked(void *block)
 
 void *mem_alloc(size_t count, size_t size)
 {
-	return checked(calloc(count ? count : 1, size));
+	return mem_checked(calloc(count ? count : 1, size));
 }
 
 void *mem_resize(void *block, size_t count, size_t size)
 {
-	return checked(reallocarray(block, count ? count : 1, size));
+	return mem_checked(reallocarray(block, count ? count : 1, size));
 }
 
 char *mem_strdup(const char *text)
 {
-	return checked(strdup(text));
+	return mem_checked(strdup(text));
 }
 
 char *mem_printf(const char *format, ...)
@@ -38,7 +38,7 @@ char *mem_printf(const char *format, ...)
 	if (vasprintf(&text, format, args) < 0)
 		text = NULL;
 	va_end(args);
-	return checked(text);
+	return mem_checked(text);
 }
 
 void *mem_reserve(void *at, size_t *room, size_t wanted, size_t size)

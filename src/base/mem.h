@@ -18,6 +18,9 @@ void *mem_resize(void *block, size_t count, size_t size) __attribute__((returns_
 char *mem_strdup(const char *text) __attribute__((returns_nonnull, malloc));
 char *mem_printf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+/* Passes on what another allocator returned, unless that is NULL. */
+void *mem_checked(void *block) __attribute__((returns_nonnull));
+
 /* A growing array; all zero is empty. Growth moves the elements. */
 #define VEC(type) \
 	struct { \

@@ -3,6 +3,7 @@
 #ifndef CPUPERF_COUNTS_ENCODING_H
 #define CPUPERF_COUNTS_ENCODING_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -18,5 +19,11 @@ struct encoding {
 	uint64_t config, config1, config2;
 	unsigned exclude;
 };
+
+static inline bool encoding_equal(const struct encoding *a, const struct encoding *b)
+{
+	return a->config == b->config && a->config1 == b->config1 && a->config2 == b->config2 &&
+	       a->exclude == b->exclude;
+}
 
 #endif
