@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "catalog/cpu.h"
 #include "counts/definition.h"
+#include "model/file.h"
 
 enum metric_origin { ORIGIN_VENDOR, ORIGIN_OURS, ORIGIN_USER };
 
@@ -19,6 +20,7 @@ struct metric {
 	unsigned level; /* of a node: from 1, or 0 for a root that is the whole, like POWER's
 			   run_cpi */
 	const struct metric *parent;
+	bool useful; /* a node of work done, not of slots or cycles lost */
 };
 
 struct model;
@@ -44,6 +46,13 @@ unsigned model_depth(const struct model *model);
  * follow ours.
  */
 void model_load_advice(struct model *model);
+
+/* The value of the last line `KEYWORD NAME = VALUE` in our files, or NULL. NAME may be "". */
+const char *model_setting(const struct model *model, const char *keyword, const char *name);
+const setting_list *model_settings(const struct model *model);
+
+/* Puts the place and name of a definition before the message, and returns rc. */
+int metric_blame(const struct definition *definition, int rc, struct error *err);
 
 bool metric_in_group(const struct metric *metric, const char *group);
 
