@@ -9,10 +9,11 @@
 #include "catalog/event.h"
 #include "counts/selection.h"
 
+/* From the strongest claim to the weakest. */
 enum need {
 	NEED_ASKED, /* named by the user or a preset */
-	NEED_OPTIONAL, /* of the default set: dropped, last first, rather than multiplexed */
 	NEED_FORMULA, /* an input of a wanted metric or node */
+	NEED_OPTIONAL, /* left out, last first, rather than take a further group */
 	NEED_YARDSTICK, /* only to scale the others; carried if the plan has several groups */
 	NEED_CLOCK, /* only to time a task's stay on a core type; the first that fits is used */
 };
@@ -23,6 +24,7 @@ struct demand_item {
 	enum need need;
 	int row; /* as in struct counter */
 	unsigned carry; /* its rank, from 1, among the events worth having in every group; or 0 */
+	bool measures_work; /* every pass counts it, to tell whether the runs were alike */
 };
 
 /* Items that are best counted together, since one formula combines them. */
