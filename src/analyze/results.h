@@ -22,6 +22,7 @@ struct row {
 	long double value;
 	double error; /* in the value's unit: about 95% of true values lie within it */
 	double running; /* percent of the time on that core type */
+	double running_ns; /* of a count: how long it was counted, over all its CPUs and tasks */
 	double spread; /* the standard deviation over repeated runs */
 	double share; /* of a node: its part of the whole, from 0 to 1, whatever its unit */
 	const char *name;

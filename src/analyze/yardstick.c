@@ -1,0 +1,406 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include "analyze/yardstick.h"
+
+#include <fnmatch.h>
+#include <math.h>
+
+#include "model/bind.h"
+
+/* The variance of a value rounded to 1/255. */
+#define ROUNDING_VARIANCE (1 / (12.0 * 255 * 255))
+
+/*
+ * An event's error, as a multiple of the groups' disagreement: where its parent node scaled it,
+ * and where only cycles or time did. cpuperf-topdown(1) says how well the errors hold.
+ */
+#define RESIDUE_OF_PARENT 0.5
+#define RESIDUE_OF_BASE 1.2
+/* Between turns, even a steady program's rates vary by this much, as does a busy core's clock. */
+#define LEAST_VARIATION 0.02
+#define LARGEST_CORRECTION 10
+
+struct yardstick {
+	const char *formula;
+	int step; /* negative if it cannot be had */
+	unsigned nr_fractions; /* among its inputs */
+	double overall; /* per unit of the base */
+	double trust; /* how much of a group's deviation is real, and not rounding */
+};
+
+/* A figure of this core type. */
+struct subject {
+	size_t figure;
+	size_t yardstick;
+	size_t group; /* of its first counter, among `groups` */
+	bool paced; /* it follows the clock rate, not the program */
+};
+
+struct yardsticks {
+	struct figures *figures;
+	struct figure_query query;
+	struct program program;
+	VEC(struct yardstick) all; /* the first is the base, which serves where no other does */
+	VEC(struct subject) subjects;
+	VEC(int) groups;
+	step_list inputs; /* figures */
+	long slots; /* the figure that fractions are of, or -1 */
+	struct value *input_values, *values;
+	double *seen; /* by group and yardstick: the rate that the group saw; NAN if it cannot tell
+		       */
+};
+
+static int find(void *context, const char *name, int instance)
+{
+	struct yardsticks *yardsticks = context;
+
+	yardsticks->query.name = name;
+	return figures_find(yardsticks->figures, &yardsticks->query);
+}
+
+static unsigned one_source(void *context, const char *name)
+{
+	return 1;
+}
+
+static bool matches(const char *patterns, const char *name)
+{
+	char pattern[64], event[128];
+
+	*stpncpy(event, name, sizeof(event) - 1) = '\0';
+	event[strcspn(event, ":")] = '\0';
+	for (const char *at = patterns; *at; at += strspn(at, ", ")) {
+		size_t length = strcspn(at, ", ");
+
+		*stpncpy(pattern, at, length < sizeof(pattern) ? length : 0) = '\0';
+		if (fnmatch(pattern, event, FNM_CASEFOLD) == 0)
+			return true;
+		at += length;
+	}
+	return false;
+}
+
+static const char *formula_for(const struct model *model, const char *event)
+{
+	const setting_list *settings = model_settings(model);
+
+	for (size_t i = settings->nr; i-- > 0;)
+		if (strcmp(settings->at[i].keyword, "yardstick") == 0 &&
+		    matches(settings->at[i].name, event))
+			return settings->at[i].value;
+	return "1";
+}
+
+static size_t add_yardstick(struct yardsticks *yardsticks, struct binder *binder,
+			    const char *formula)
+{
+	struct yardstick added = { .formula = formula };
+	size_t first_input = yardsticks->inputs.nr;
+	struct error ignored;
+
+	vec_each(yardstick, &yardsticks->all)
+		if (strcmp(yardstick->formula, formula) == 0)
+			return (size_t)(yardstick - yardsticks->all.at);
+	added.step = bind_formula(binder, formula, &ignored);
+	if (added.step < 0 || program_is_absent(&yardsticks->program, added.step))
+		added.step = program_constant(&yardsticks->program, yardsticks->all.nr ? NAN : 1);
+	program_inputs(&yardsticks->program, added.step, &yardsticks->inputs);
+	for (size_t i = first_input; i < yardsticks->inputs.nr; i++)
+		added.nr_fractions +=
+			yardsticks->figures->all.at[yardsticks->inputs.at[i]].is_fraction;
+	vec_each(yardstick, &yardsticks->all)
+		if (yardstick->step == added.step)
+			return (size_t)(yardstick - yardsticks->all.at);
+	vec_add(&yardsticks->all, added);
+	return yardsticks->all.nr - 1;
+}
+
+static size_t add_group(struct yardsticks *yardsticks, size_t counter)
+{
+	int number = yardsticks->figures->recording->counters.at[counter].group;
+
+	vec_each(group, &yardsticks->groups)
+		if (*group == number)
+			return (size_t)(group - yardsticks->groups.at);
+	vec_add(&yardsticks->groups, number);
+	return yardsticks->groups.nr - 1;
+}
+
+static bool is_subject(const struct figure *figure, const struct core *core)
+{
+	return figure->on_core && figure->core == core->type && !figure->first->is_clock;
+}
+
+static void add_subjects(struct yardsticks *yardsticks, struct binder *binder,
+			 const struct model *model)
+{
+	const struct figures *figures = yardsticks->figures;
+	long paced[] = { find(yardsticks, "cycles", -1), find(yardsticks, "ref-cycles", -1),
+			 yardsticks->slots };
+
+	vec_each(figure, &figures->all) {
+		struct subject subject = { .figure = (size_t)(figure - figures->all.at) };
+
+		if (!is_subject(figure, yardsticks->query.core) ||
+		    figure->exclude != yardsticks->query.exclude)
+			continue;
+		for (size_t i = figure->counters.nr; i-- > 0;)
+			subject.group = add_group(yardsticks, figure->counters.at[i]);
+		for (size_t i = 0; i < ARRAY_SIZE(paced); i++)
+			subject.paced |= paced[i] == (long)subject.figure;
+		if (figure->counters.nr == 1 && !subject.paced)
+			subject.yardstick = add_yardstick(yardsticks, binder,
+							  formula_for(model, figure->first->name));
+		vec_add(&yardsticks->subjects, subject);
+	}
+}
+
+struct yardsticks *yardsticks_new(struct figures *figures, const struct core *core,
+				  const struct model *model)
+{
+	struct input_source source = { .find = find,
+				       .nr_sources = one_source,
+				       .platform = &figures->recording->platform };
+	const struct figure *carried = NULL;
+	struct yardsticks *yardsticks;
+	struct binder *binder;
+	step_list wanted = { 0 };
+
+	vec_each(figure, &figures->all)
+		if (!carried && is_subject(figure, core) && figure->counters.nr > 1)
+			carried = figure;
+	if (!carried || figures->recording->prescaled)
+		return NULL;
+	source.context = yardsticks = mem_alloc(1, sizeof(*yardsticks));
+	yardsticks->figures = figures;
+	yardsticks->query =
+		(struct figure_query){ .core = core, .exclude = carried->exclude, .group = -1 };
+	yardsticks->slots = find(yardsticks, "slots", -1);
+	binder = binder_new(model, &source, &yardsticks->program);
+	add_yardstick(yardsticks, binder, formula_for(model, ""));
+	add_subjects(yardsticks, binder, model);
+	binder_free(binder);
+
+	vec_each(yardstick, &yardsticks->all)
+		vec_add(&wanted, yardstick->step);
+	program_schedule(&yardsticks->program, &wanted);
+	vec_free(&wanted);
+	yardsticks->input_values = mem_alloc(figures->all.nr, sizeof(struct value));
+	yardsticks->values = mem_alloc(yardsticks->program.steps.nr, sizeof(struct value));
+	yardsticks->seen =
+		mem_alloc((yardsticks->groups.nr + 1) * yardsticks->all.nr, sizeof(double));
+	return yardsticks;
+}
+
+void yardsticks_free(struct yardsticks *yardsticks)
+{
+	if (!yardsticks)
+		return;
+	program_free(&yardsticks->program);
+	vec_free(&yardsticks->all);
+	vec_free(&yardsticks->subjects);
+	vec_free(&yardsticks->groups);
+	vec_free(&yardsticks->inputs);
+	free(yardsticks->input_values);
+	free(yardsticks->values);
+	free(yardsticks->seen);
+	free(yardsticks);
+}
+
+/* Per nanosecond, in one group; or overall for the place after the last group. */
+static double rate_of(const struct yardsticks *yardsticks, const struct estimates *estimates,
+		      size_t figure, size_t group)
+{
+	const struct figures *figures = yardsticks->figures;
+	const struct reading *reading;
+	long counter;
+
+	if (group == yardsticks->groups.nr)
+		return estimates->of_figure[figure].input /
+		       estimates->core_ns[yardsticks->query.core->type];
+	counter =
+		figure_counter_in(figures, &figures->all.at[figure], yardsticks->groups.at[group]);
+	reading = counter < 0 ? NULL : estimates_reading(estimates, (size_t)counter);
+	return reading && reading->running_ns > 0 ? (double)reading->count / reading->running_ns :
+						    NAN;
+}
+
+/* The base as a rate, and every other yardstick per unit of it. */
+static double *seen_by(const struct yardsticks *yardsticks, size_t group)
+{
+	return &yardsticks->seen[group * yardsticks->all.nr];
+}
+
+static void measure(struct yardsticks *yardsticks, const struct estimates *estimates)
+{
+	for (size_t group = yardsticks->groups.nr + 1; group-- > 0;) {
+		double *seen = seen_by(yardsticks, group);
+
+		vec_each(input, &yardsticks->inputs) {
+			struct value *value = &yardsticks->input_values[*input];
+
+			value->lanes[0] = rate_of(yardsticks, estimates, (size_t)*input, group);
+			value->status = isnan(value->lanes[0]) ? STATUS_NOT_COUNTED : STATUS_OK;
+		}
+		program_run(&yardsticks->program, yardsticks->input_values, yardsticks->values,
+			    false);
+		seen[0] = yardsticks->values[yardsticks->all.at[0].step].lanes[0];
+		/* A group without the base is scaled by time. */
+		if (!(seen[0] > 0))
+			seen[0] = group == yardsticks->groups.nr ?
+					  1 :
+					  seen_by(yardsticks, yardsticks->groups.nr)[0];
+		for (size_t i = 1; i < yardsticks->all.nr; i++)
+			seen[i] = yardsticks->values[yardsticks->all.at[i].step].lanes[0] / seen[0];
+	}
+}
+
+struct scatter {
+	double sum;
+	unsigned nr;
+};
+
+static void scatter_add(struct scatter *scatter, double deviation)
+{
+	if (!isnan(deviation)) {
+		scatter->sum += deviation * deviation;
+		scatter->nr++;
+	}
+}
+
+/* The part of the mean square that rounding does not explain. */
+static double real_variance(const struct scatter *scatter, double rounding)
+{
+	return scatter->nr ? fmax(0, scatter->sum / scatter->nr - rounding) : 0;
+}
+
+static double trust_in(const struct scatter *scatter, double rounding)
+{
+	double real = real_variance(scatter, rounding);
+
+	return rounding > 0 ? real / (real + rounding) : 1;
+}
+
+/* Per unit of the base, squared. */
+static double rounding_variance(const struct yardsticks *yardsticks,
+				const struct estimates *estimates)
+{
+	size_t overall = yardsticks->groups.nr;
+	double slots = yardsticks->slots < 0 ?
+			       0 :
+			       rate_of(yardsticks, estimates, (size_t)yardsticks->slots, overall) /
+				       seen_by(yardsticks, overall)[0];
+
+	return isnan(slots) ? 0 : ROUNDING_VARIANCE * slots * slots;
+}
+
+static void weigh_yardsticks(struct yardsticks *yardsticks, double rounding)
+{
+	for (size_t i = 1; i < yardsticks->all.nr; i++) {
+		struct yardstick *yardstick = &yardsticks->all.at[i];
+		struct scatter scatter = { 0 };
+
+		yardstick->overall = seen_by(yardsticks, yardsticks->groups.nr)[i];
+		for (size_t group = 0; group < yardsticks->groups.nr; group++)
+			scatter_add(&scatter, seen_by(yardsticks, group)[i] - yardstick->overall);
+		yardstick->trust = trust_in(&scatter, rounding * yardstick->nr_fractions);
+	}
+}
+
+/*
+ * How unlike the groups' views were, as a fraction of a typical carried event; NAN if nothing
+ * tells. It also sets the rounding error of the fractions, which averages out only where they vary.
+ */
+static double disagreement(const struct yardsticks *yardsticks, struct estimates *estimates,
+			   double rounding)
+{
+	size_t overall = yardsticks->groups.nr;
+	double base = seen_by(yardsticks, overall)[0], distance = 0, size = 0;
+
+	vec_each(subject, &yardsticks->subjects) {
+		const struct figure *figure = &yardsticks->figures->all.at[subject->figure];
+		double own_rounding = figure->is_fraction ? rounding : 0, mean;
+		struct scatter scatter = { 0 };
+
+		if (figure->counters.nr < 2 || subject->paced)
+			continue;
+		mean = rate_of(yardsticks, estimates, subject->figure, overall) / base;
+		for (size_t group = 0; group < overall; group++)
+			scatter_add(&scatter, rate_of(yardsticks, estimates, subject->figure,
+						      group) / seen_by(yardsticks, group)[0] -
+						      mean);
+		if (scatter.nr < 2)
+			continue;
+		estimates->of_figure[subject->figure].rounding =
+			base * estimates->core_ns[figure->core] *
+			sqrt(own_rounding *
+			     (1 - trust_in(&scatter, own_rounding) * (1 - 1.0 / scatter.nr)));
+		if (mean > 0) {
+			distance += real_variance(&scatter, own_rounding) / mean;
+			size += mean;
+		}
+	}
+	return size > 0 ? sqrt(distance / size) : NAN;
+}
+
+/* Sets *by_parent if more than the base took part. */
+static double correction(const struct yardsticks *yardsticks, const struct subject *subject,
+			 bool *by_parent)
+{
+	const struct yardstick *yardstick = &yardsticks->all.at[subject->yardstick];
+	const double *seen = seen_by(yardsticks, subject->group);
+	double factor = seen_by(yardsticks, yardsticks->groups.nr)[0] / seen[0];
+	double ratio = yardstick->overall /
+		       (yardstick->overall +
+			yardstick->trust * (seen[subject->yardstick] - yardstick->overall));
+
+	*by_parent = subject->yardstick && ratio > 1.0 / LARGEST_CORRECTION &&
+		     ratio < LARGEST_CORRECTION;
+	return *by_parent ? factor * ratio : factor;
+}
+
+static void improve(const struct yardsticks *yardsticks, const struct subject *subject,
+		    struct estimate *estimate, double unlike)
+{
+	const struct figure *figure = &yardsticks->figures->all.at[subject->figure];
+	const struct recording *recording = yardsticks->figures->recording;
+	double share = estimate->running / 100, relative;
+	bool by_parent = false;
+
+	if (figure->counters.nr == 1)
+		estimate->input *= correction(yardsticks, subject, &by_parent);
+	if (estimate->status != STATUS_SCALED || yardsticks->figures->nr_passes > 1)
+		return;
+	if (!recording->selection.no_scale)
+		estimate->value = figure->first->unit ? estimate->input : rint(estimate->input);
+	if (subject->paced && !recording->system_wide)
+		unlike = 0;
+	if (isnan(unlike))
+		return;
+	/* Copies that nearly cover the run miss little, however unlike the groups are. */
+	if (figure->counters.nr > 1)
+		unlike *= sqrt(1 - share);
+	relative = hypot(unlike * (by_parent ? RESIDUE_OF_PARENT : RESIDUE_OF_BASE),
+			 estimate_sampling_error(estimate, LEAST_VARIATION));
+	/* A rare event also falls into a group's turns by chance. */
+	estimate->sigma = hypot(relative * estimate->input,
+				sqrt((estimate->input * share + 1) * (1 - share)) / share);
+}
+
+void yardsticks_apply(struct yardsticks *yardsticks, struct estimates *estimates)
+{
+	double rounding, unlike;
+
+	if (!yardsticks || estimates->core_ns[yardsticks->query.core->type] == 0)
+		return;
+	measure(yardsticks, estimates);
+	rounding = rounding_variance(yardsticks, estimates);
+	weigh_yardsticks(yardsticks, rounding);
+	unlike = disagreement(yardsticks, estimates, rounding);
+	vec_each(subject, &yardsticks->subjects) {
+		struct estimate *estimate = &estimates->of_figure[subject->figure];
+
+		if (estimate->status == STATUS_SCALED ||
+		    (estimate->status == STATUS_OK && yardsticks->figures->nr_passes > 1))
+			improve(yardsticks, subject, estimate, unlike);
+	}
+}
