@@ -276,7 +276,8 @@ static void apply(const struct search *search, struct plan_member *members, size
 		struct event *event = &members[i].event;
 		uint64_t code = search->best[i].code;
 
-		if (code != own_code(event) || event->attr_type == PERF_TYPE_RAW)
+		/* The kernel might give a generic event another of its codes. */
+		if (!(event->encoding.config & UNKNOWN_CODE))
 			set_code(event, code);
 		if (selects_l2l3(search->generation, code))
 			leader = i;
