@@ -50,6 +50,11 @@ enum region_fault {
 	REGION_NR_FAULTS
 };
 
+struct region_faults {
+	uint64_t times;
+	char first_name[64];
+};
+
 /*
  * A snapshot is an array of words: the time in nanoseconds, then each group as read() gives it,
  * which is these words and a count for each member.
@@ -73,10 +78,7 @@ struct region_block {
 	uint32_t innermost; /* the node that is open, from 1; or 0 */
 	int32_t error; /* the errno that made the thread give up */
 	uint32_t padding;
-	struct {
-		uint64_t times;
-		char first_name[64];
-	} faults[REGION_NR_FAULTS];
+	struct region_faults faults[REGION_NR_FAULTS];
 
 	struct region_event events[];
 };

@@ -39,7 +39,7 @@ static uint32_t innermost(const struct tree *tree)
 /* Returns 0, the number of no node. */
 static uint32_t note_fault(struct tree *tree, enum region_fault kind, const char *name)
 {
-	__typeof__(*tree->link.block->faults) *fault = &tree->link.block->faults[kind];
+	struct region_faults *fault = &tree->link.block->faults[kind];
 
 	if (!fault->times++)
 		memcpy(fault->first_name, name, strnlen(name, sizeof(fault->first_name) - 1));

@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include "profile/profiler.h"
+
+#include <errno.h>
+
+#include "doctor/diagnosis.h"
+#include "profile/sampler.h"
+#include "profile/summary.h"
+
+/* With fewer samples, a share of one half is uncertain by more than ten points. */
+#define FEW_SAMPLES 100
+
+struct profiler {
+	const struct cpu *cpu;
+	struct runner *runner;
+	const struct profiler_options *options;
+	struct recording *recording;
+	struct target *target;
+	struct choices choices;
+	struct tally tally;
+	struct summary_options summary;
+	int64_t elapsed_ns, cpu_ns;
+	bool limited;
+};
+
+static void watch(struct profiler *profiler, struct sampler *sampler)
+{
+	const struct profiler_options *options = profiler->options;
+	int64_t start_ns = monotonic_ns();
+	int64_t end_ns = options->limit_ns ? start_ns + options->limit_ns : NEVER;
+
+	for (;;) {
+		int64_t tick_ns = monotonic_ns() + TARGET_POLL_MS * NS_PER_MS;
+		enum wake wake =
+			runner_wait(profiler->runner, sampler->rings.fds.at, sampler->rings.fds.nr,
+				    tick_ns < end_ns ? tick_ns : end_ns);
+		int unused;
+
+		if (wake == WAKE_ENDED || wake == WAKE_SIGNAL ||
+		    (!options->launch.argv && !target_alive(profiler->target, &unused)))
+			break;
+		if (monotonic_ns() >= end_ns) {
+			profiler->limited = true;
+			if (!options->launch.argv)
+				break;
+			runner_terminate(profiler->runner);
+			end_ns = NEVER;
+		}
+		sampler_drain(sampler);
+	}
+	profiler->elapsed_ns += monotonic_ns() - start_ns;
+	sampler_stop(sampler);
+}
+
+static void take_outcome(struct profiler *profiler)
+{
+	const struct outcome *outcome = runner_outcome(profiler->runner);
+
+	if (profiler->target->kind != TARGET_COMMAND)
+		return;
+	profiler->cpu_ns += outcome->user_ns + outcome->system_ns;
+	if (outcome->nr_survivors)
+		recording_note(profiler->recording,
+			       "The command left %u process%s running, whose later work is not in "
+			       "this profile.",
+			       outcome->nr_survivors, outcome->nr_survivors == 1 ? "" : "es");
+}
+
+/* `pinned` is the core type to keep the command on, or NULL. */
+static int sample_once(struct profiler *profiler, const struct core *pinned, struct error *err)
+{
+	struct sampler sampler = { .cpu = profiler->cpu,
+				   .target = profiler->target,
+				   .sampling = profiler->options->sampling,
+				   .recording = profiler->recording,
+				   .tally = &profiler->tally };
+	struct launch launch = profiler->options->launch;
+	struct cpu_list cpus = profiler->target->cpus;
+	pid_t command = 0;
+	int rc;
+
+	if (pinned && pinned->type != CORE_ANY)
+		launch.cpus = cpus = cpu_list_common(&cpus, sampler_cpus(profiler->cpu, pinned),
+						     &profiler->recording->arena);
+	if (launch.argv && (command = runner_fork(profiler->runner, &launch, err)) < 0)
+		return command;
+	rc = sampler_open(&sampler, &profiler->choices, &cpus, command, err);
+	if (rc == 0 && command)
+		rc = runner_release(profiler->runner, err);
+	else if (command)
+		runner_cancel(profiler->runner);
+	if (rc == 0) {
+		watch(profiler, &sampler);
+		take_outcome(profiler);
+	}
+	for (size_t i = 0; i < MAX_CORES; i++)
+		if (sampler.sources[i].event)
+			profiler->summary.events[i] = sampler.sources[i].event;
+	sampler_close(&sampler);
+	return rc;
+}
+
+static int sample_on_each(struct profiler *profiler, struct error *err)
+{
+	int rc = 0;
+
+	for (size_t i = 0; i < profiler->choices.nr; i++) {
+		struct choice *choice = &profiler->choices.at[i];
+
+		vec_each(event, &choice->events)
+			event->core = choice->core->type;
+		if (choice->events.nr)
+			rc = sample_once(profiler, choice->core, err);
+		if (rc < 0 || runner_interrupted(profiler->runner) ||
+		    (choice->events.nr && runner_outcome(profiler->runner)->status))
+			break;
+	}
+	return rc;
+}
+
+static void note_scarcity(struct profiler *profiler, uint64_t samples)
+{
+	const struct event *event = profiler->summary.events[0];
+	struct recording *recording = profiler->recording;
+	bool by_default = !recording->selection.events && !recording->selection.node;
+
+	if (!samples && by_default && event && event->kind == EVENT_CORE &&
+	    !profiler->options->sampling.period && profiler->cpu_ns > NS_PER_S / 10) {
+		struct diagnosis diagnosis = diagnose_dead_pmu(profiler->cpu);
+
+		recording_note(recording, "There are no samples: %s. Try -e cpu-clock.",
+			       diagnosis.why);
+	} else if (!samples) {
+		recording_note(recording,
+			       "There are no samples: the event did not occur often enough, as "
+			       "when a program only waits or ends at once.");
+	} else if (samples < FEW_SAMPLES) {
+		recording_note(recording,
+			       "With only %u samples the shares are rough. Run for longer, or "
+			       "sample more often: -F or -c.",
+			       (unsigned)samples);
+	}
+}
+
+static void summarize(struct profiler *profiler, struct counts *counts)
+{
+	struct recording *recording = profiler->recording;
+	const struct target *target = profiler->target;
+
+	profiler->summary.lines = profiler->options->lines;
+	profiler->summary.stacks = profiler->options->sampling.stacks;
+	note_scarcity(profiler,
+		      summary_write(&profiler->tally, &profiler->summary, recording, counts));
+	*scope_reading(&counts->scopes.at[0],
+		       recording_tool_counter(recording, "duration_time", "ns")) =
+		(struct reading){ .count = profiler->elapsed_ns, .present = true };
+	recording->target = arena_strdup(&recording->arena, target->words);
+	recording->system_wide = target->kind == TARGET_CPUS;
+}
+
+static int prepare(struct profiler *profiler, const struct core **only, struct error *err)
+{
+	const struct profiler_options *options = profiler->options;
+	const struct selection *selection = &profiler->recording->selection;
+	int rc = elfutils_load_elf(err);
+
+	if (rc == 0 && options->lines)
+		rc = elfutils_load_dwarf(err);
+	if (rc < 0)
+		return rc;
+	*only = selection->core == CORE_ANY ? NULL : cpu_core(profiler->cpu, selection->core);
+	if (selection->core != CORE_ANY && !*only)
+		return error_set(err, -ENODEV, "this CPU has no %s: leave out --core",
+				 core_type_names[selection->core]);
+	rc = target_new(&profiler->target, &options->target, profiler->cpu, *only,
+			options->launch.argv, err);
+	if (rc < 0)
+		return rc;
+	if (selection->each_core && profiler->target->kind != TARGET_COMMAND)
+		return error_set(err, -EINVAL, "--core=each needs a command, and no other target");
+	return choices_find(&profiler->choices, profiler->cpu, *only, profiler->recording, err);
+}
+
+int profiler_run(const struct cpu *cpu, struct runner *runner,
+		 const struct profiler_options *options, struct recording *recording,
+		 struct counts *counts, struct error *err)
+{
+	struct profiler profiler = {
+		.cpu = cpu, .runner = runner, .options = options, .recording = recording
+	};
+	const struct core *only = NULL;
+	int rc = prepare(&profiler, &only, err);
+
+	profiler.tally.modules.debug_dir =
+		options->debug_dir ? options->debug_dir : "/usr/lib/debug";
+	if (rc == 0)
+		rc = recording->selection.each_core ? sample_on_each(&profiler, err) :
+						      sample_once(&profiler, only, err);
+	if (rc == 0)
+		summarize(&profiler, counts);
+	tally_free(&profiler.tally);
+	choices_free(&profiler.choices);
+	target_free(profiler.target);
+	return rc < 0 ? rc : profiler.limited;
+}

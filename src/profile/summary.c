@@ -1,0 +1,307 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include "profile/summary.h"
+
+#include <inttypes.h>
+
+#include "profile/functions.h"
+
+/* A gap in the names or lines is worth a note from this share of the samples on. */
+#define NOTABLE_PERCENT 5
+
+struct entry {
+	const char *name, *label;
+	struct weight weight;
+	double heat;
+};
+
+/* The scopes of one kind. */
+struct table {
+	VEC(struct entry) entries;
+	struct strmap index;
+	struct arena names;
+};
+
+struct summary {
+	struct tally *tally;
+	struct functions functions;
+	struct weight total;
+	long event_counters[MAX_CORES]; /* by source; -1 for none */
+	size_t samples_counter;
+	struct recording *recording;
+	struct counts *counts;
+};
+
+static uint64_t samples_of(const struct weight *weight)
+{
+	uint64_t samples = 0;
+
+	for (size_t i = 0; i < MAX_CORES; i++)
+		samples += weight->samples[i];
+	return samples;
+}
+
+static size_t add_event_counter(struct recording *recording, const struct event *event)
+{
+	struct counter added = { .name = event->name,
+				 .pmu = event->pmu,
+				 .unit = event->unit,
+				 .scale = event->scale,
+				 .core = event->core,
+				 .row = (int)recording->counters.nr,
+				 .group = -1,
+				 .has_encoding = true,
+				 .encoding = event->encoding };
+
+	vec_each(counter, &recording->counters) {
+		if (strcmp(counter->name, event->name) != 0)
+			continue;
+		if (counter->core == event->core)
+			return counter - recording->counters.at;
+		added.row = counter->row;
+	}
+	return recording_add_counter(recording, &added);
+}
+
+static size_t add_tool_counter(struct recording *recording, const char *name)
+{
+	size_t counter = recording_tool_counter(recording, name, NULL);
+
+	recording->counters.at[counter].hidden = false;
+	return counter;
+}
+
+static void count(struct scope *scope, size_t counter, uint64_t amount)
+{
+	struct reading *reading = scope_reading(scope, counter);
+
+	reading->present = true;
+	reading->count += amount;
+}
+
+static struct scope *add_scope(struct summary *summary, const struct entry *entry)
+{
+	struct scope *scope = counts_scope(summary->counts, entry->name, entry->label);
+
+	for (size_t i = 0; i < MAX_CORES; i++)
+		if (summary->event_counters[i] >= 0)
+			count(scope, summary->event_counters[i], entry->weight.events[i]);
+	count(scope, summary->samples_counter, samples_of(&entry->weight));
+	return scope;
+}
+
+/* It frees the name. */
+static void table_add(struct table *table, char *name, const char *label,
+		      const struct weight *weight)
+{
+	long index = strmap_find(&table->index, name);
+
+	if (index < 0) {
+		index = (long)table->entries.nr;
+		strmap_put(&table->index, name, index);
+		vec_add(&table->entries, (struct entry){ .name = arena_strdup(&table->names, name),
+							 .label = label });
+	}
+	weight_add(&table->entries.at[index].weight, weight);
+	free(name);
+}
+
+static int hotter_first(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	return a->heat == b->heat ? strcmp(a->name, b->name) : a->heat > b->heat ? -1 : 1;
+}
+
+/* Adds its entries as scopes, and frees it. */
+static void table_finish(struct table *table, struct summary *summary)
+{
+	const struct weight *total = &summary->total;
+
+	/* The sources may count different events, so each has a say by its number of samples. */
+	vec_each(entry, &table->entries)
+		for (size_t i = 0; i < MAX_CORES; i++)
+			if (total->events[i])
+				entry->heat += (double)entry->weight.events[i] /
+					       (double)total->events[i] * (double)total->samples[i];
+	if (table->entries.nr)
+		qsort(table->entries.at, table->entries.nr, sizeof(struct entry), hotter_first);
+	vec_each(entry, &table->entries)
+		add_scope(summary, entry);
+	vec_free(&table->entries);
+	strmap_free(&table->index);
+	arena_free(&table->names);
+}
+
+static const struct function *function_at(const struct summary *summary, uint64_t place)
+{
+	return &summary->functions.all.at[summary->functions.of_place[place]];
+}
+
+static double percent(const struct summary *summary, const struct weight *weight)
+{
+	return 100.0 * (double)samples_of(weight) / (double)samples_of(&summary->total);
+}
+
+static void note_unnamed(struct summary *summary, const struct module *module, double share)
+{
+	static const char advice[][112] = {
+		[MODULE_UNKNOWN] = "They fell in no mapping that the kernel reported.",
+		[MODULE_FILE] =
+			"Profile a build that is not stripped, or install its debug symbols.",
+		[MODULE_VDSO] = "That is the kernel's code for clock_gettime() and the like.",
+		[MODULE_JIT] = "That is generated code: have the JIT write that file, as node does "
+			       "with --perf-basic-prof.",
+		[MODULE_KERNEL] = "Its names need root, or kernel.kptr_restrict at 0.",
+	};
+
+	recording_note(summary->recording, "%.0f%% of the samples have no function name in %s. %s",
+		       share, module->path,
+		       module->kind == MODULE_FILE && !module->object ?
+			       "The file that ran could not be read, or had been replaced." :
+			       advice[module->kind]);
+}
+
+static void add_functions(struct summary *summary, const struct weight *by_place)
+{
+	struct weight *weights = mem_alloc(summary->functions.all.nr, sizeof(*weights));
+	const struct weight *weight = weights;
+	struct table table = { .index.exact = true };
+
+	for (size_t i = 0; i < summary->tally->places.list.nr; i++)
+		weight_add(&weights[summary->functions.of_place[i]], &by_place[i]);
+	vec_each(function, &summary->functions.all) {
+		if (samples_of(weight))
+			table_add(&table, mem_printf("function:%s", function->name),
+				  function->module->label, weight);
+		if (!function->symbol && percent(summary, weight) >= NOTABLE_PERCENT)
+			note_unnamed(summary, function->module, percent(summary, weight));
+		weight++;
+	}
+	table_finish(&table, summary);
+	free(weights);
+}
+
+static void add_lines(struct summary *summary, const struct weight *by_place)
+{
+	struct table table = { .index.exact = true };
+	struct weight missing = { 0 };
+
+	for (size_t i = 0; i < summary->tally->places.list.nr; i++) {
+		const struct function *function = function_at(summary, i);
+		struct source_line line;
+
+		if (!samples_of(&by_place[i]))
+			continue;
+		line = module_line(function->module, summary->tally->places.list.at[i].second);
+		if (line.file)
+			table_add(&table, mem_printf("line:%s:%d", line.file, line.number),
+				  function->name, &by_place[i]);
+		else
+			weight_add(&missing, &by_place[i]);
+	}
+	table_finish(&table, summary);
+	if (samples_of(&missing) && percent(summary, &missing) >= NOTABLE_PERCENT)
+		recording_note(summary->recording,
+			       "%.0f%% of the samples have no source line: only code that was "
+			       "compiled with -g has them.",
+			       percent(summary, &missing));
+}
+
+/* `paths` pairs the caller's path or NO_CALLER with a function. */
+static char *name_path(const struct summary *summary, const struct pairs *paths, uint64_t path)
+{
+	static const char prefix[] = "stack";
+	const struct pair *links = paths->list.at;
+	size_t size = sizeof(prefix);
+	char *name, *at;
+
+	for (uint64_t i = path; i != NO_CALLER; i = links[i].first)
+		size += 1 + strlen(summary->functions.all.at[links[i].second].name);
+	name = memcpy(mem_alloc(size, 1), prefix, strlen(prefix));
+	at = name + size - 1;
+	for (uint64_t i = path; i != NO_CALLER; i = links[i].first) {
+		const char *frame = summary->functions.all.at[links[i].second].name;
+
+		/* Rust's arrays and Java's signatures have the separator in their names. */
+		for (size_t left = strlen(frame); left--;)
+			*--at = (char)(frame[left] == ';' ? ':' : frame[left]);
+		*--at = links[i].first == NO_CALLER ? ':' : ';';
+	}
+	return name;
+}
+
+static void add_stacks(struct summary *summary)
+{
+	const struct tally *tally = summary->tally;
+	uint32_t *path_of = mem_alloc(tally->weights.nr, sizeof(*path_of));
+	struct weight *weights = mem_alloc(tally->weights.nr, sizeof(*weights));
+	struct table table = { .index.exact = true };
+	struct pairs paths = { 0 };
+
+	/* A stack is numbered after its caller's. */
+	for (size_t i = 0; i < tally->weights.nr; i++) {
+		struct pair stack = tally->stacks.list.at[i];
+
+		path_of[i] = pairs_number(
+			&paths, stack.first == NO_CALLER ? NO_CALLER : path_of[stack.first],
+			summary->functions.of_place[stack.second]);
+		weight_add(&weights[path_of[i]], &tally->weights.at[i]);
+	}
+	for (size_t i = 0; i < paths.list.nr; i++)
+		if (samples_of(&weights[i]))
+			table_add(&table, name_path(summary, &paths, i), NULL, &weights[i]);
+	table_finish(&table, summary);
+	pairs_free(&paths);
+	free(weights);
+	free(path_of);
+}
+
+static void add_total(struct summary *summary)
+{
+	const struct tally *tally = summary->tally;
+	struct recording *recording = summary->recording;
+	struct scope *total;
+
+	summary->samples_counter = add_tool_counter(recording, "samples");
+	total = add_scope(summary, &(struct entry){ .name = "", .weight = summary->total });
+	count(total, add_tool_counter(recording, "lost_samples"), tally->lost);
+	count(total, add_tool_counter(recording, "throttles"), tally->throttled);
+	if (tally->lost)
+		recording_note(
+			recording,
+			"%" PRIu64 " samples were lost and %" PRIu64 " kept, so the counts "
+			"are too low and the shares may be off. Sample less often: -F or -c.",
+			tally->lost, samples_of(&summary->total));
+	if (tally->throttled)
+		recording_note(recording,
+			       "The kernel throttled sampling %" PRIu64 " times, so the busiest "
+			       "stretches have too few samples. Sample less often: -F or -c.",
+			       tally->throttled);
+}
+
+uint64_t summary_write(struct tally *tally, const struct summary_options *options,
+		       struct recording *recording, struct counts *counts)
+{
+	struct summary summary = { .tally = tally, .recording = recording, .counts = counts };
+	struct weight *by_place = mem_alloc(tally->places.list.nr, sizeof(*by_place));
+
+	for (size_t i = 0; i < tally->weights.nr; i++) {
+		weight_add(&by_place[tally->stacks.list.at[i].second], &tally->weights.at[i]);
+		weight_add(&summary.total, &tally->weights.at[i]);
+	}
+	for (size_t i = 0; i < MAX_CORES; i++)
+		summary.event_counters[i] =
+			options->events[i] ?
+				(long)add_event_counter(recording, options->events[i]) :
+				-1;
+	add_total(&summary);
+	functions_find(&summary.functions, tally);
+	add_functions(&summary, by_place);
+	if (options->lines)
+		add_lines(&summary, by_place);
+	if (options->stacks)
+		add_stacks(&summary);
+	functions_free(&summary.functions);
+	free(by_place);
+	return samples_of(&summary.total);
+}

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "profile/functions.h"
+#include "unit.h"
+
+/* Reads the text as a file with that reader. */
+static void read_text(struct symtab *symtab, void (*reader)(struct symtab *, const char *),
+		      const char *text)
+{
+	FILE *file = tmpfile();
+	char path[32];
+
+	ck_assert_ptr_nonnull(file);
+	fputs(text, file);
+	fflush(file);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fileno(file));
+	reader(symtab, path);
+	fclose(file);
+}
+
+static const struct lookup {
+	void (*reader)(struct symtab *, const char *);
+	const char *text;
+	uint64_t address;
+	const char *name;
+} lookups[] = {
+	{ symtab_read_jit, "1000 10 a b\n", 0x100f, "a b" },
+	{ symtab_read_jit, "1000 10 a\n", 0x1010, "" },
+	{ symtab_read_jit, "1000 10 a\n", 0xfff, "" },
+	{ symtab_read_jit, "0x1000 0x10 a \r\n", 0x1000, "a" },
+	{ symtab_read_jit, "junk\n\n2000 10\n1000 10 a", 0x1000, "a" },
+	{ symtab_read_jit, "1000 10 old\n1000 20 new\n", 0x1008, "new" },
+	{ symtab_read_jit, "1008 4 old\n1000 20 new\n", 0x1010, "new" },
+	{ symtab_read_kernel, "ff10 T a\nff20 t b\t[ext4]\n", 0xff1f, "a" },
+	{ symtab_read_kernel, "ff10 T a\nff20 t b\t[ext4]\n", 0xff20, "b" },
+	{ symtab_read_kernel, "ff10 T a\n", 0xffff10, "" },
+	{ symtab_read_kernel, "0000 T hidden\n", 0x10, "" },
+};
+
+TEST_ROWS(finds_names_in_listings, lookups)
+{
+	const struct lookup *row = &lookups[_i];
+	struct symtab symtab = { 0 };
+	const struct symbol *symbol;
+
+	read_text(&symtab, row->reader, row->text);
+	symbol = symtab_find(&symtab, row->address);
+	ck_assert_str_eq(symbol ? symbol->name : "", row->name);
+	symtab_free(&symtab);
+}
+
+static const struct spelling {
+	const char *linker, *source;
+} spellings[] = {
+	{ "memcpy@@GLIBC_2.14", "memcpy" },
+	{ "_ZNSt6vectorIiSaIiEE5clearEv", "std::vector<int, std::allocator<int> >::clear()" },
+	{ "_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write" },
+	{ "JS:*run node_modules/@scope/a.js", "JS:*run node_modules/@scope/a.js" },
+	{ "_Znot mangled", "_Znot mangled" },
+};
+
+TEST_ROWS(spells_names_as_in_the_source, spellings)
+{
+	struct symbol symbol = { .name = spellings[_i].linker };
+	struct arena arena = { 0 };
+
+	ck_assert_str_eq(symbol_source_name(&symbol, &arena), spellings[_i].source);
+	arena_free(&arena);
+}
+
+/* The offset that the address maps to, or -1. */
+static long offset_at(struct spaces *spaces, int pid, uint64_t address)
+{
+	const struct mapping *mapping = spaces_find(spaces, pid, address);
+
+	return mapping ? (long)(mapping->offset + address - mapping->start) : -1;
+}
+
+TEST(a_mapping_replaces_what_it_overlaps)
+{
+	struct spaces spaces = { 0 };
+
+	spaces_map(&spaces, 1, (struct mapping){ .start = 100, .end = 200, .offset = 1000 });
+	spaces_fork(&spaces, 1, 2);
+	spaces_map(&spaces, 1, (struct mapping){ .start = 120, .end = 130, .offset = 5000 });
+	ck_assert_int_eq(offset_at(&spaces, 1, 119), 1019);
+	ck_assert_int_eq(offset_at(&spaces, 1, 125), 5005);
+	ck_assert_int_eq(offset_at(&spaces, 1, 130), 1030);
+	ck_assert_int_eq(offset_at(&spaces, 1, 200), -1);
+	ck_assert_int_eq(offset_at(&spaces, 2, 125), 1025);
+
+	spaces_map(&spaces, 1, (struct mapping){ .start = 50, .end = 150 });
+	ck_assert_int_eq(offset_at(&spaces, 1, 125), 75);
+	ck_assert_int_eq(offset_at(&spaces, 1, 150), 1050);
+	spaces_exec(&spaces, 2);
+	ck_assert_int_eq(offset_at(&spaces, 2, 125), -1);
+	spaces_free(&spaces);
+}
+
+TEST(a_file_that_was_replaced_gives_no_names)
+{
+	const struct file_identity identity = { .build_id = { "0123" } };
+	struct modules modules = { 0 };
+	struct module *module = modules_mapped(&modules, "/proc/self/exe", &identity);
+	struct error err;
+
+	assert_ok(elfutils_load_elf(&err), err);
+	module_load_file(module, getpid(), "/");
+	ck_assert_ptr_null(module->object);
+	ck_assert_uint_eq(module->symtab.symbols.nr, 0);
+	modules_free(&modules);
+}
+
+TEST(the_vdso_has_names)
+{
+	struct modules modules = { 0 };
+	struct module *module = modules_mapped(&modules, "[vdso]", &(struct file_identity){ 0 });
+	struct error err;
+	bool found = false;
+
+	assert_ok(elfutils_load_elf(&err), err);
+	module_load_file(module, getpid(), "/");
+	vec_each(symbol, &module->symtab.symbols)
+		found |= strstr(symbol->name, "clock_gettime") != NULL;
+	ck_assert(found);
+	modules_free(&modules);
+}
