@@ -413,3 +413,8 @@ int analysis_run(struct analysis *analysis, const struct counts *counts, struct 
 	*results = &analysis->results;
 	return 0;
 }
+
+const struct estimates *analysis_estimates(const struct analysis *analysis)
+{
+	return &analysis->estimates;
+}

@@ -7,6 +7,7 @@
 #include "base/error.h"
 
 struct analysis;
+struct estimates;
 
 /* It borrows the recording, and shows what its selection asks for. */
 int analysis_new(struct analysis **out, const struct recording *recording, struct error *err);
@@ -15,5 +16,8 @@ void analysis_free(struct analysis *analysis);
 /* The results belong to the analysis, and last until the next call and as long as the counts. */
 int analysis_run(struct analysis *analysis, const struct counts *counts, struct results **results,
 		 struct error *err);
+
+/* The scaled counts, hidden ones too, of the last scope that analysis_run() saw. */
+const struct estimates *analysis_estimates(const struct analysis *analysis);
 
 #endif

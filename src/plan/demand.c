@@ -271,7 +271,7 @@ static void add_leaders(struct builder *builder)
 }
 
 /* Yardsticks and clocks count in the privilege levels that all of the core's events share. */
-static void add_yardsticks(struct builder *builder)
+static void add_yardsticks(struct builder *builder, bool system_wide)
 {
 	struct demand *demand = builder->demand;
 	unsigned exclude = PRIVILEGE, rank = 0;
@@ -284,7 +284,9 @@ static void add_yardsticks(struct builder *builder)
 	}
 	if (!any)
 		return;
-	events = resolve_setting(builder, "carry", "");
+	events = resolve_setting(
+		builder, "carry",
+		system_wide && model_setting(builder->model, "carry", "system") ? "system" : "");
 	vec_each(event, &events) {
 		struct event carried = restricted(*event, exclude);
 
@@ -320,7 +322,7 @@ static int add_core(struct builder *builder, const struct input_source *source)
 	if (rc == 0)
 		rc = add_metrics(builder, source);
 	if (rc == 0)
-		add_yardsticks(builder);
+		add_yardsticks(builder, source->system_wide);
 	vec_each(input, &builder->inputs)
 		vec_free(&input->events);
 	vec_free(&builder->inputs);
