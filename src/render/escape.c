@@ -3,8 +3,9 @@
 
 #include <math.h>
 #include <stdint.h>
-#include <string.h>
+#include <stdio_ext.h>
 
+#include "base/mem.h"
 #include "render/number.h"
 #include "render/utf8.h"
 
@@ -91,4 +92,12 @@ void json_figure(FILE *out, long double value)
 	/* Parsers such as jansson refuse an integer that does not fit in 63 bits. */
 	if (length > 18 && fabsl(value) > INT64_MAX && !strchr(text, 'e'))
 		fputs_unlocked(".0", out);
+}
+
+FILE *memory_file(char **text, size_t *size)
+{
+	FILE *file = mem_checked(open_memstream(text, size));
+
+	__fsetlocking(file, FSETLOCKING_BYCALLER);
+	return file;
 }

@@ -21,4 +21,7 @@ void json_quote(FILE *out, const char *text);
 /* As number_plain(), or null if it is unknown. */
 void json_figure(FILE *out, long double value);
 
+/* open_memstream(), for escaping ahead of time. Like mem_alloc(), it does not fail. */
+FILE *memory_file(char **text, size_t *size) __attribute__((returns_nonnull));
+
 #endif

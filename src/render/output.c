@@ -23,8 +23,8 @@ struct output {
 	const char *folder; /* that holds it, ending in '/' */
 	char *draft; /* the file that will replace it, once begun */
 	struct stat old; /* all zero if there was none */
-	bool replace, append, stream, borrowed;
-	off_t appended;
+	bool replace, append, stream, borrowed, committed;
+	off_t written;
 	int fd;
 	int failure; /* the first errno */
 	FILE *file;
@@ -83,7 +83,7 @@ static ssize_t write_all(void *cookie, const char *bytes, size_t size)
 
 		if (written >= 0) {
 			done += written;
-			output->appended += written;
+			output->written += written;
 		} else if (errno == EAGAIN) {
 			poll(&(struct pollfd){ .fd = output->fd, .events = POLLOUT }, 1, -1);
 		} else if (errno != EINTR) {
@@ -223,9 +223,23 @@ bool output_same_file(const struct output *a, const struct output *b)
 {
 	struct stat folder_a, folder_b;
 
+	if (a->borrowed && b->borrowed)
+		return a->fd == b->fd;
 	return a->path && b->path && strcmp(basename(a->path), basename(b->path)) == 0 &&
 	       stat(a->folder, &folder_a) == 0 && stat(b->folder, &folder_b) == 0 &&
 	       same_inode(&folder_a, &folder_b);
+}
+
+bool output_is_file(const struct output *output, const char *path)
+{
+	struct stat status;
+
+	return output->path && stat(path, &status) == 0 && same_inode(&status, &output->old);
+}
+
+bool output_has_begun(const struct output *output)
+{
+	return output->written > 0;
 }
 
 void output_stream(struct output *output)
@@ -250,6 +264,9 @@ int output_flush(struct output *output, struct error *err)
 
 int output_commit(struct output *output, struct error *err)
 {
+	if (output->committed && output->fd < 0 && !__fpending(output->file))
+		return output_check(output, err);
+	output->committed = true;
 	begin(output);
 	if (output_flush(output, err) < 0 || !output->path)
 		return output_check(output, err);
@@ -269,7 +286,7 @@ static void undo_append(struct output *output)
 {
 	struct stat now;
 
-	if (fstat(output->fd, &now) == 0 && now.st_size == output->old.st_size + output->appended &&
+	if (fstat(output->fd, &now) == 0 && now.st_size == output->old.st_size + output->written &&
 	    ftruncate(output->fd, output->old.st_size) != 0)
 		output->failure = errno;
 }

@@ -28,8 +28,14 @@ FILE *output_file(struct output *output);
 /* The same file, in the style that suits where it leads. */
 struct text output_text(struct output *output);
 
-/* Whether both would replace the same file. */
+/* Whether both lead to the same file or descriptor. */
 bool output_same_file(const struct output *a, const struct output *b);
+
+/* Whether it would replace or add to the existing file at `path`. */
+bool output_is_file(const struct output *output, const char *path);
+
+/* Whether any bytes have left its buffer. */
+bool output_has_begun(const struct output *output);
 
 /* Makes it a stream, which grows in place. Call it before writing. */
 void output_stream(struct output *output);

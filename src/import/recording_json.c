@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include "import/recording_json.h"
+
+#include <stdint.h>
+
+#include "import/recording_fields.h"
+#include "import/recording_schema.h"
+
+struct reader {
+	struct input *input;
+	struct recording *recording;
+	const struct counts_sink *sink;
+	struct error *err;
+	size_t offset; /* in the current line; past its length once the line end was passed on too
+			*/
+	size_t fed; /* of the current object */
+	unsigned first_line; /* of the current object */
+	bool ended;
+	int rc; /* of reading lines */
+	size_t nr_measurements;
+};
+
+/* Stops at the next thing that is not white space. Returns 1, 0 at the end, or a negative errno. */
+static int skip_space(struct reader *reader)
+{
+	for (;;) {
+		const struct input *input = reader->input;
+		int rc;
+
+		if (reader->offset < input->length)
+			reader->offset += strspn(input->text + reader->offset, " \t");
+		if (reader->offset < input->length)
+			return 1;
+		rc = input_next(reader->input, reader->err);
+		if (rc <= 0)
+			return rc;
+		reader->offset = 0;
+	}
+}
+
+/* Never more than one line at a time, so that a stream's next object stays unread. */
+static size_t feed(void *buffer, size_t size, void *context)
+{
+	struct reader *reader = context;
+	struct input *input = reader->input;
+
+	if (reader->offset > input->length ||
+	    (reader->offset == input->length && input->unfinished)) {
+		reader->rc = input_next(input, reader->err);
+		reader->ended = reader->rc == 0;
+		if (reader->rc <= 0)
+			return 0;
+		reader->offset = 0;
+	}
+	if (reader->fed > RECORDING_MAX_OBJECT) {
+		reader->rc = input_error(input, reader->err,
+					 "this JSON object is over the limit of %zu MiB",
+					 RECORDING_MAX_OBJECT >> 20);
+		return 0;
+	}
+	if (reader->offset == input->length) {
+		*(char *)buffer = '\n';
+		size = 1;
+	} else {
+		if (size > input->length - reader->offset)
+			size = input->length - reader->offset;
+		memcpy(buffer, input->text + reader->offset, size);
+	}
+	reader->offset += size;
+	reader->fed += size;
+	return size;
+}
+
+/* Returns 1, 0 at the end, -ENODATA if the input ends within the object, or another failure. */
+static int next_object(struct reader *reader, json_t **object)
+{
+	json_error_t problem;
+	int rc = skip_space(reader);
+
+	if (rc <= 0)
+		return rc;
+	reader->fed = 0;
+	reader->first_line = reader->input->line;
+	*object = json_load_callback(feed, reader, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES,
+				     &problem);
+	if (*object) {
+		reader->offset -= reader->fed - problem.position;
+		return 1;
+	}
+	if (reader->rc < 0)
+		return reader->rc;
+	if (reader->ended)
+		return error_set(reader->err, -ENODATA, "%s:%u: the recording is cut off here",
+				 reader->input->name, reader->input->line);
+	rc = input_error(reader->input, reader->err, "this is not valid JSON: %s", problem.text);
+	/* After a crash, a file may end in bytes that were never written. */
+	return reader->input->unfinished ? -ENODATA : rc;
+}
+
+static int located(const struct reader *reader, int rc)
+{
+	if (rc < 0)
+		error_prepend(reader->err, "%s:%u: ", reader->input->name, reader->first_line);
+	return rc;
+}
+
+static bool says(const json_t *object, const char *key, const char *word)
+{
+	return strcmp(json_string_value(json_object_get(object, key)) ?: "", word) == 0;
+}
+
+static int check_version(const json_t *object, struct error *err)
+{
+	json_int_t version = json_integer_value(json_object_get(object, "version"));
+
+	if (!says(object, "format", RECORDING_FORMAT))
+		return error_set(
+			err, -EINVAL,
+			"this JSON is not a recording of cpuperf: it lacks \"format\": \"" RECORDING_FORMAT
+			"\"");
+	if (version < 1)
+		return error_set(err, -EINVAL, "the recording has no valid \"version\"");
+	if (version > RECORDING_VERSION)
+		return error_set(
+			err, -EINVAL,
+			"the recording is of format version %lld, and this cpuperf reads up to %d; use a newer cpuperf",
+			version, RECORDING_VERSION);
+	return 0;
+}
+
+static int take_measurement(struct reader *reader, const json_t *object)
+{
+	struct counts counts;
+	int rc;
+
+	counts_init(&counts);
+	rc = located(reader,
+		     recording_take_counts(reader->recording, object, &counts, reader->err));
+	if (rc == 0)
+		rc = reader->sink->take(reader->sink->context, reader->recording, &counts,
+					reader->err);
+	counts_free(&counts);
+	reader->nr_measurements++;
+	return rc;
+}
+
+static int read_document(struct reader *reader, const json_t *document)
+{
+	const json_t *list = json_object_get(document, "measurements");
+	int rc = 0;
+
+	for (size_t i = 0; rc == 0 && i < json_array_size(list); i++)
+		rc = take_measurement(reader, json_array_get(list, i));
+	return rc;
+}
+
+/* Returns 1 after the stream's last object, else 0 or a negative errno. */
+static int take_line(struct reader *reader, const json_t *object)
+{
+	int rc;
+
+	if (says(object, "format", RECORDING_FORMAT))
+		return located(
+			reader,
+			error_set(
+				reader->err, -EINVAL,
+				"a second recording starts here; keep each in a file of its own"));
+	if (!json_is_string(json_object_get(object, "type")))
+		return located(reader, error_set(reader->err, -EINVAL,
+						 "this line of the recording has no \"type\""));
+	rc = located(reader, recording_take_additions(reader->recording, object, reader->err));
+	if (rc == 0 && says(object, "type", "measurement"))
+		return take_measurement(reader, object);
+	return rc ?: says(object, "type", "end");
+}
+
+static int read_stream(struct reader *reader)
+{
+	json_t *object = NULL;
+	int rc;
+
+	while ((rc = next_object(reader, &object)) > 0) {
+		rc = take_line(reader, object);
+		json_decref(object);
+		if (rc != 0)
+			return rc < 0 ? rc : 0;
+	}
+	if (rc < 0 && (rc != -ENODATA || !reader->nr_measurements))
+		return rc;
+	recording_note(reader->recording,
+		       "%s is cut off at line %u; its %zu whole interval%s shown",
+		       reader->input->name, reader->input->line, reader->nr_measurements,
+		       reader->nr_measurements == 1 ? " is" : "s are");
+	return 0;
+}
+
+int recording_json_read(struct input *input, struct recording *recording,
+			const struct counts_sink *sink, struct error *err)
+{
+	struct reader reader = { input, recording, sink, err, .offset = SIZE_MAX };
+	json_t *first = NULL;
+	int rc = next_object(&reader, &first);
+
+	if (rc <= 0)
+		return rc ?: error_set(err, -EINVAL, "%s is empty", input->name);
+	rc = located(&reader, check_version(first, err)				   ?:
+				      recording_take_header(recording, first, err) ?:
+				      recording_take_additions(recording, first, err));
+	if (rc == 0)
+		rc = says(first, "type", "header") ? read_stream(&reader) :
+						     read_document(&reader, first);
+	json_decref(first);
+	if (rc == 0 && !reader.nr_measurements)
+		return input_error(input, err, "the recording ends with no measurement in it");
+	if (rc == 0 && (rc = skip_space(&reader)) > 0)
+		return input_error(
+			input, err,
+			"more follows the end of the recording; keep each in a file of its own");
+	return rc;
+}

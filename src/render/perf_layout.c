@@ -1,0 +1,300 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* perf stat's -x and -j, field for field as its util/stat-display.c writes them, but escaped. */
+#include <strings.h>
+
+#include "render/escape.h"
+#include "render/format.h"
+#include "render/number.h"
+#include "render/rows.h"
+
+#define FIELD_SIZE 400 /* "%f" of any double */
+
+/* Strings are NULL for a field that this mode lacks. */
+struct line {
+	const char *time;
+	const char *id_key, *id;
+	bool has_cpus;
+	unsigned nr_cpus;
+	const char *cgroup;
+	bool has_variance;
+
+	const char *event; /* NULL on a line that holds only a metric */
+	const char *missing; /* in place of the value */
+	long double value;
+	const char *unit;
+	double variance, running_ns, running;
+
+	double metric; /* NAN for none */
+	const char *metric_unit;
+};
+
+typedef void line_writer(struct canvas *canvas, const struct line *line);
+
+static void put_field(struct canvas *canvas, const char *text)
+{
+	csv_field(canvas->text.file, text, canvas->separator);
+	fputs_unlocked(canvas->separator, canvas->text.file);
+}
+
+static void put_fixed(struct canvas *canvas, long double value, int decimals, const char *suffix)
+{
+	char text[FIELD_SIZE] = "";
+
+	if (decimals == 0 && fabsl(value) < 1e19)
+		number_write(text, rintl(value), NUMBER_DIGITS);
+	else if (isfinite((double)value))
+		snprintf(text, sizeof(text), "%.*f%s", decimals, (double)value, suffix);
+	put_field(canvas, text);
+}
+
+static void put_csv(struct canvas *canvas, const struct line *line)
+{
+	bool counted = line->event && !line->missing;
+
+	if (line->time)
+		fprintf(canvas->text.file, "%*s%s%s",
+			*canvas->separator == ' ' ? 0 : 16 - (int)strlen(line->time), "",
+			line->time, canvas->separator);
+	if (line->id)
+		put_field(canvas, line->id);
+	if (line->has_cpus)
+		put_fixed(canvas, line->nr_cpus, 0, "");
+	if (counted)
+		put_fixed(canvas, line->value, *line->unit && strcmp(line->unit, "ns") != 0 ? 2 : 0,
+			  "");
+	else
+		put_field(canvas, line->missing);
+	put_field(canvas, line->unit);
+	put_field(canvas, line->event);
+	if (line->cgroup)
+		put_field(canvas, line->cgroup);
+	if (line->has_variance)
+		put_fixed(canvas, line->event ? line->variance : NAN, 2, "%");
+	put_fixed(canvas, line->event ? line->running_ns : NAN, 0, "");
+	put_fixed(canvas, line->event ? line->running : NAN, 2, "");
+	put_fixed(canvas, line->metric, 3, "");
+	csv_field(canvas->text.file, line->metric_unit, canvas->separator);
+	putc_unlocked('\n', canvas->text.file);
+}
+
+static void put_member(FILE *out, const char *key, const char *text)
+{
+	fprintf(out, "\"%s\" : ", key);
+	json_quote(out, text);
+	fputs(", ", out);
+}
+
+static void put_json_count(FILE *out, const struct line *line)
+{
+	char value[FIELD_SIZE];
+
+	snprintf(value, sizeof(value), "%Lf", line->value);
+	put_member(out, "counter-value", line->missing ?: value);
+	put_member(out, "unit", line->unit);
+	put_member(out, "event", line->event);
+	if (line->cgroup)
+		put_member(out, "cgroup", line->cgroup);
+	if (line->has_variance && isfinite(line->variance))
+		fprintf(out, "\"variance\" : %.2f, ", line->variance);
+	fprintf(out, "\"event-runtime\" : %.0f, \"pcnt-running\" : %.2f, ", line->running_ns,
+		line->running);
+}
+
+static void put_json(struct canvas *canvas, const struct line *line)
+{
+	FILE *out = canvas->text.file;
+	bool is_cpu = line->id && strcmp(line->id_key, "cpu") == 0;
+
+	putc('{', out);
+	if (line->time)
+		fprintf(out, "\"interval\" : %s, ", line->time);
+	if (line->id)
+		put_member(out, line->id_key, line->id + (is_cpu ? strlen("CPU") : 0));
+	if (line->has_cpus)
+		fprintf(out, "\"aggregate-number\" : %u, ", line->nr_cpus);
+	if (line->event)
+		put_json_count(out, line);
+	else if (line->cgroup)
+		put_member(out, "cgroup", line->cgroup);
+	if (isfinite(line->metric))
+		fprintf(out, "\"metric-value\" : %f, \"metric-unit\" : ", line->metric);
+	else
+		fputs("\"metric-value\" : null, \"metric-unit\" : ", out);
+	json_quote(out, line->metric_unit ?: "");
+	fputs("}\n", out);
+}
+
+static void name_scope(struct line *line, const struct scope *scope, struct arena *arena)
+{
+	static const char *const groupings[] = { "core", "die", "socket", "node" };
+	const char *id;
+
+	line->nr_cpus = scope->nr_cpus;
+	for (size_t i = 0; i < ARRAY_SIZE(groupings); i++) {
+		if ((id = scope_id(scope, groupings[i]))) {
+			line->id_key = groupings[i];
+			line->id = id;
+			line->has_cpus = true;
+			return;
+		}
+	}
+	if ((id = scope_id(scope, "cpu"))) {
+		line->id_key = "cpu";
+		line->id = arena_printf(arena, "CPU%s", id);
+	} else if ((id = scope_id(scope, "thread")) && !strchr(id, '/')) {
+		line->id_key = "thread";
+		line->id = arena_printf(arena, "%s-%s", scope->label ?: "", id);
+	} else if (!(line->cgroup = scope_id(scope, "cgroup"))) {
+		line->id_key = "scope";
+		line->id = *scope->name ? scope->name : "total";
+	}
+}
+
+static bool is_clock(const char *name)
+{
+	return strncasecmp(name, "task-clock", 10) == 0 || strncasecmp(name, "cpu-clock", 9) == 0;
+}
+
+/* What perf prints beside a count: one of our metrics, or else the count's rate. */
+static void add_companion(struct line *line, const struct section *section, const struct row *row)
+{
+	static const struct {
+		const char *event, *metric, *unit;
+	} companions[] = {
+		{ "task-clock", "busy_cpus", "CPUs utilized" },
+		{ "cpu-clock", "busy_cpus", "CPUs utilized" },
+		{ "cycles", "frequency", "GHz" },
+		{ "instructions", "ipc", "insn per cycle" },
+		{ "branch-misses", "branch_miss_rate", "of all branches" },
+		{ "cache-misses", "cache_miss_rate", "of all cache refs" },
+		{ "L1-dcache-load-misses", "l1d_miss_rate", "of all L1-dcache accesses" },
+		{ "LLC-load-misses", "llc_miss_rate", "of all LL-cache accesses" },
+	};
+	static const char *const rates[] = { "/sec", "K/sec", "M/sec", "G/sec" };
+	const struct row *other = NULL;
+	size_t step = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(companions); i++) {
+		if (strcasecmp(row->name, companions[i].event) != 0)
+			continue;
+		other = section_find(section, ROW_METRIC, row->core, companions[i].metric);
+		if (other && row_is_known(other)) {
+			line->metric = (double)other->value;
+			line->metric_unit = companions[i].unit;
+			return;
+		}
+	}
+	other = section_find(section, ROW_COUNT, CORE_ANY, "task-clock") ?:
+			section_find(section, ROW_COUNT, CORE_ANY, "cpu-clock");
+	if (!other || !(row_value(other) > 0) || is_clock(row->name) || row->core != CORE_ANY)
+		return;
+	line->metric = (double)(row->value / other->value * 1e3);
+	for (; step + 1 < ARRAY_SIZE(rates) && line->metric >= 1e3; step++)
+		line->metric /= 1e3;
+	line->metric_unit = rates[step];
+}
+
+static void describe_count(struct line *line, const struct results *results,
+			   const struct section *section, const struct row *row,
+			   struct arena *arena)
+{
+	const char *pmu = core_type_pmus[row->core];
+
+	line->event = *pmu && !strchr(row->name, '/') ?
+			      arena_printf(arena, "%s/%s/", pmu, row->name) :
+			      row->name;
+	line->unit = row->unit;
+	line->value = row->value;
+	line->running_ns = isfinite(row->running_ns) ? row->running_ns : 0;
+	line->running = isfinite(row->running) ? row->running : 100;
+	/* perf's "variance" is the standard error of the mean, in percent of it. */
+	line->variance = row->spread == 0 ? 0 :
+					    100 * row->spread / sqrt(results->nr_runs) /
+						    fabs((double)row->value);
+	if (row_is_known(row))
+		add_companion(line, section, row);
+	else
+		line->missing =
+			row->status > STATUS_NOT_COUNTED ? "<not supported>" : "<not counted>";
+}
+
+static void describe_metric(struct line *line, const struct row *row, struct arena *arena)
+{
+	const char *pmu = core_type_pmus[row->core];
+	bool prefixed = row->kind == ROW_NODE && row->metric->origin != ORIGIN_USER &&
+			strcmp(row->unit, "%") == 0;
+
+	line->metric = row->status == STATUS_SUSPECT ? NAN : (double)row_value(row);
+	line->metric_unit = arena_printf(arena, "%s%s%s%s%s%s", row->unit, *row->unit ? "  " : "",
+					 prefixed ? "tma_" : "", row->name, *pmu ? " " : "", pmu);
+}
+
+static void put_row(struct canvas *canvas, const struct results *results,
+		    const struct section *section, size_t index, struct line line,
+		    line_writer *write, struct arena *arena)
+{
+	const struct row *row = &section->rows[index];
+
+	if (row->is_total || (row->kind == ROW_METRIC && !row->asked))
+		return;
+	if (row->kind == ROW_COUNT)
+		describe_count(&line, results, section, row, arena);
+	else
+		describe_metric(&line, row, arena);
+	write(canvas, &line);
+}
+
+static void show(struct canvas *canvas, const struct results *results, line_writer *write)
+{
+	struct arena arena = { 0 };
+	size_t nr = results->nr_sections, first = 0, most = 0;
+	struct line *starts = arena_alloc(&arena, nr, sizeof(*starts));
+	const char *time = results_are_interval(results) ?
+				   arena_printf(&arena, "%.9f", results->counts->time_s) :
+				   NULL;
+	bool by_event = false;
+
+	for (size_t i = 0; i < nr; i++) {
+		const struct section *section = &results->sections[i];
+
+		starts[i] = (struct line){ .time = time,
+					   .has_variance = results->nr_runs > 1,
+					   .metric = NAN };
+		if (nr > 1 || *section->scope->name)
+			name_scope(&starts[i], section->scope, &arena);
+		if (most < section->nr_rows)
+			most = section->nr_rows;
+	}
+	/* perf gives no total beside the splits that it knows, and takes CPUs and threads event by
+	 * event. */
+	if (nr > 1 && (starts[1].cgroup || strcmp(starts[1].id_key, "scope") != 0)) {
+		first = !*results->sections->scope->name;
+		by_event = !starts[1].cgroup && !starts[1].has_cpus;
+	}
+	for (size_t step = 0; step < (nr - first) * most; step++) {
+		size_t i = first + (by_event ? step % (nr - first) : step / most);
+		size_t index = by_event ? step / (nr - first) : step % most;
+
+		if (index < results->sections[i].nr_rows)
+			put_row(canvas, results, &results->sections[i], index, starts[i], write,
+				&arena);
+	}
+	arena_free(&arena);
+}
+
+static void show_csv(struct canvas *canvas, const struct results *results)
+{
+	show(canvas, results, put_csv);
+}
+
+static void show_json(struct canvas *canvas, const struct results *results)
+{
+	show(canvas, results, put_json);
+}
+
+const struct format format_perf_csv = {
+	.name = "-x", .intervals_only = true, .streams = true, .show = show_csv
+};
+const struct format format_perf_json = {
+	.name = "-j", .intervals_only = true, .streams = true, .show = show_json
+};

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The parts that --format=text is made of. */
+#ifndef CPUPERF_RENDER_TEXT_PARTS_H
+#define CPUPERF_RENDER_TEXT_PARTS_H
+
+#include "render/format.h"
+#include "render/grid.h"
+#include "render/kernels.h"
+#include "render/tree.h"
+#include "render/wording.h"
+
+extern const enum ink hue_inks[NR_HUES];
+
+/* One line, or more if it must be, with the first phrase in `lead`. Nothing if there are none. */
+void text_phrases(struct text *text, const struct phrases *phrases, enum ink lead, enum ink rest);
+
+/* One line of a list: the value first, as perf has it, then the unit and the name. */
+void text_figure(struct text *text, const char *value, const char *unit, unsigned unit_width,
+		 const char *name);
+
+/* Counts, metrics, ports and trees: what all core types share, then each type's own. */
+void text_section(struct canvas *canvas, const struct results *results,
+		  const struct section *section, struct arena *arena);
+
+/* Returns how many nodes it folded away. */
+size_t text_tree(struct canvas *canvas, const struct section *section,
+		 const struct core_result *core, struct arena *arena);
+void text_ports(struct text *text, const struct results *results, const struct section *section,
+		enum core_type core);
+
+/* What the last lines of a stream stood under, so that headings are repeated only on a change. */
+struct text_headings {
+	char *table, *stacks;
+};
+
+/* These start each line with `time`, if it is not NULL. */
+void text_table(struct text *text, const struct grid *grid, const char *time,
+		struct text_headings *headings, struct arena *arena);
+void text_stacks(struct text *text, const struct grid *grid, const char *time,
+		 struct text_headings *headings, struct arena *arena);
+
+/* The columns that the time and the scopes' labels take. */
+unsigned text_label_width(const struct text *text, const struct grid *grid, const char *time);
+void text_label(struct text *text, const struct grid *grid, const struct grid_line *line,
+		const char *time, unsigned width);
+
+/* Whether `heading` is new; if so it is remembered. */
+bool text_heading_changed(char **last, const char *heading);
+
+void text_kernels(struct canvas *canvas, struct kernels *kernels,
+		  const struct recording *recording);
+
+#endif
