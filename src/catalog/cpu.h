@@ -38,16 +38,23 @@ struct cpu {
 	const char *name; /* as --cpu takes it; NULL if the catalog does not know the model */
 	struct core cores[MAX_CORES]; /* at least one, the P-core first */
 	unsigned nr_cores;
+	unsigned threads_per_core; /* as the model is sold: the platform has the running value */
 	struct machine *machine; /* NULL unless this is the running CPU */
 };
 
-/* The running CPU. It borrows the machine. */
+/*
+ * The running CPU. It borrows the machine. A hybrid model whose kernel offers fewer than two core
+ * PMUs, as in a VM or with the E-cores off, has one core of type CORE_ANY.
+ */
 void cpu_detect(struct cpu *cpu, struct machine *machine);
 
 /* A catalog model, with SMT as it is sold. An unknown name gets the nearest ones. */
 int cpu_by_name(struct cpu *cpu, const char *name, struct error *err);
 
-/* The CPU of a recording. With no known model, only generic names resolve on it. */
+/*
+ * The CPU of a recording, by its name or else its cpuid. With no known model, only generic names
+ * resolve on it. A platform that has a cpuid and is not hybrid has one core, as when it ran.
+ */
 void cpu_from_platform(struct cpu *cpu, const struct platform *platform);
 
 /* The name of the index-th catalog model, or NULL past the last. */

@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "counts/kinds.h"
 #include "machine/state.h"
 
 struct known_pmu {
@@ -17,6 +18,12 @@ struct name_list pmu_names(struct machine *machine)
 	if (!machine->pmu_names.at)
 		machine->pmu_names = sysfs_names(machine, PMU_DIRECTORY);
 	return machine->pmu_names;
+}
+
+bool pmu_is_core(const char *name)
+{
+	return strcasecmp(name, "cpu") == 0 ||
+	       kind_by_name(core_type_pmus, NR_CORE_TYPES, name) > 0;
 }
 
 static struct known_pmu *read_pmu(struct machine *machine, const char *name)

@@ -22,6 +22,9 @@ struct pmu {
 
 struct name_list pmu_names(struct machine *machine);
 
+/* Whether that is "cpu" or the name of a hybrid's core PMU, in any case. */
+bool pmu_is_core(const char *name);
+
 /* By its exact name; NULL if there is none. Asking again gives the same answer at no cost. */
 const struct pmu *pmu_find(struct machine *machine, const char *name);
 
