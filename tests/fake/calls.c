@@ -130,7 +130,16 @@ static int check_driver(const struct event *event, const struct request *request
 	return 0;
 }
 
-/* Samples are real: the kernel's timer stands in for a hardware event. */
+static bool is_real(const struct event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
+
+	return attr->sample_period || attr->mmap || attr->comm || attr->task ||
+	       (description()->real_software && pmu_is(event->pmu, "software")) ||
+	       (description()->real_core && pmu_is(event->pmu, "core"));
+}
+
+/* A software event stands in for a hardware one. */
 static int open_real(const struct event *event, const struct request *request)
 {
 	struct perf_event_attr attr = event->attr;
@@ -138,7 +147,8 @@ static int open_real(const struct event *event, const struct request *request)
 
 	if (pmu_is(event->pmu, "core")) {
 		attr.type = PERF_TYPE_SOFTWARE;
-		attr.config = PERF_COUNT_SW_CPU_CLOCK;
+		attr.config =
+			attr.sample_period ? PERF_COUNT_SW_CPU_CLOCK : PERF_COUNT_SW_PAGE_FAULTS;
 		attr.config1 = attr.precise_ip = 0;
 	}
 	attr.size = sizeof(attr);
@@ -198,7 +208,6 @@ static int open_event(struct request *request)
 	const struct perf_event_attr *attr = request->attr;
 	struct event event = { .attr = *attr };
 	int unknown = identify(&event), rc;
-	bool real = attr->sample_period || attr->mmap || attr->comm || attr->task;
 	struct request checked = *request;
 
 	if (request->flags & PERF_FLAG_PID_CGROUP)
@@ -206,7 +215,7 @@ static int open_event(struct request *request)
 	rc = check_permission(&checked);
 	rc = rc ? rc : unknown;
 	rc = rc ? rc : check_driver(&event, &checked);
-	if (rc == 0 && (real || (description()->real_software && pmu_is(event.pmu, "software"))))
+	if (rc == 0 && is_real(&event))
 		rc = open_real(&event, request);
 	else if (rc == 0)
 		rc = open_fake(&event, &checked);

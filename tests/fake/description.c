@@ -87,6 +87,7 @@ const struct description *description(void)
 		.filter = description_number("filter", 0) != 0,
 		.brief = description_number("brief", 0) != 0,
 		.real_software = description_number("real_software", 0) != 0,
+		.real_core = description_number("real_core", 0) != 0,
 		.pshare = description_number("pshare", 0.75),
 	};
 	file = description_open("rules", "re");

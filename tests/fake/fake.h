@@ -25,7 +25,7 @@ struct pmu {
 struct description {
 	struct pmu *pmus;
 	int nr_cpus, paranoid, hidden;
-	bool watchdog, idle, dead, filter, brief, real_software;
+	bool watchdog, idle, dead, filter, brief, real_software, real_core;
 	double pshare;
 };
 

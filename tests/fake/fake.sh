@@ -15,14 +15,16 @@
 # Knobs: paranoid LEVEL (-1; it binds root too), watchdog, hidden N (counters that another user
 # holds unseen), filter (a container's), idle (whole CPUs count nothing), dead (no core event
 # counts), brief (too short a run to rotate the groups), pshare (0.75 of a task's time is on
-# P-cores, the first half of the CPUs, unless it is pinned), seconds, real_software.
+# P-cores, the first half of the CPUs, unless it is pinned), seconds, real_software,
+# real_core.
 #
 # Time is made up, so counts are exact. Every CPU runs at 2 GHz. A command runs for `seconds` (1),
 # which it may itself write to $CPUPERF_SYSROOT/fake/seconds; until it exits, each round of reads
-# sees another hundredth of that. CPUs, running tasks and regions gain 0.1 s with each round.
+# sees another hundredth of that. CPUs and running tasks gain 0.1 s with each round.
 # A tenth of every core count is in the kernel. Groups share the counters as in a full rotation.
 # Affinities are made up too. Sampling goes to the real kernel, with cpu-clock for any core event,
-# and so do all software events and tracepoints under real_software.
+# and so do all software events and tracepoints under real_software. Under real_core, every core
+# event counts real page faults: that serves descriptors which pass between processes.
 #
 # A second has 1,000 page faults and 100 context switches. Events not listed in machines.sh count
 # 0.001 a cycle. The trees are, in percent:
