@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The sources that resolve.c asks in turn. Each returns -ENOENT, with no message, for a name that
- * is not its own. Only src/catalog includes this.
+ * is not its own. Only src/catalog and src/hpm include this.
  */
 #ifndef CPUPERF_CATALOG_LOOKUP_H
 #define CPUPERF_CATALOG_LOOKUP_H

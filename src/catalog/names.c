@@ -6,6 +6,7 @@
 #include "catalog/pfm.h"
 #include "catalog/resolve.h"
 #include "catalog/table.h"
+#include "hpm/resolve.h"
 #include "machine/pmu.h"
 
 struct walk {
@@ -131,6 +132,8 @@ void names_each(const struct cpu *cpu, unsigned extras, name_visitor *visit, voi
 	walk_table(&walk, table_core(&cpu->cores[0])->uncore_events, SOURCE_CATALOG);
 	if (cpu->machine)
 		walk_machine(&walk, cpu->machine, extras);
+	else if (cpu->cores[0].family == FAMILY_POWER)
+		hpm_names_each(visit, context);
 	strmap_free(&walk.seen);
 	arena_free(&walk.arena);
 }

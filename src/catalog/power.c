@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/mem.h"
+#include "catalog/event.h"
 
 #define POWER9_VERSION 0x4e
 #define POWER10_VERSION 0x80
@@ -55,7 +55,7 @@ const char *power_refusal(const char *cpuid, uint64_t code)
 {
 	unsigned long pvr = cpuid ? strtoul(cpuid, NULL, 16) : 0;
 
-	if (code >> 63)
+	if (code & CODE_UNKNOWN)
 		return NULL;
 	if (((code >> 16) & 0xf) > 4 && code != 0x500fa && code != 0x600f4)
 		return "Bits 16-19 of a POWER event code name PMC1 to 4; PMC5 counts only 0x500fa, and PMC6 only 0x600f4.";

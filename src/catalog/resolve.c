@@ -12,6 +12,7 @@
 #include "catalog/syntax.h"
 #include "catalog/table.h"
 #include "counts/recording.h"
+#include "hpm/resolve.h"
 
 #define LIBPFM_GENERIC_PMU "perf::"
 
@@ -61,6 +62,8 @@ static int resolve_named(const struct lookup *lookup, const struct spelling *spe
 		rc = core_resolve(lookup, NULL, core_find, name, terms);
 	if (rc == -ENOENT)
 		rc = breakpoint_resolve(lookup, name);
+	if (rc == -ENOENT)
+		rc = hpm_resolve(lookup, name, terms);
 	if (rc == -ENOENT)
 		rc = uncore_resolve(lookup, NULL, name, terms);
 	return rc;

@@ -3,18 +3,22 @@
 #ifndef CPUPERF_HPM_RESOLVE_H
 #define CPUPERF_HPM_RESOLVE_H
 
-#include "base/arena.h"
-#include "base/error.h"
-#include "catalog/cpu.h"
 #include "catalog/event.h"
+#include "catalog/names.h"
+#include "machine/machine.h"
+
+struct lookup;
+struct term_list;
 
 /*
- * Appends the events of NAME, NAME/TERMS/ or PMU/NAME,TERMS/: for each member of a group, one for
- * each core or chip. Returns -ENOENT, with no message, if the text is not an HPM counter's; any
- * other failure is final. Without a machine, a known name is STATUS_NOT_SUPPORTED.
+ * A source as in catalog/lookup.h, for HEAD/TERMS/ where the head is a name or a PMU. It appends,
+ * for each member of a group, an event for each core or chip. Without a machine, a known name is
+ * STATUS_NOT_SUPPORTED; one that the machine lacks is -ENODEV.
  */
-int hpm_resolve(const struct cpu *cpu, const char *text, struct arena *arena, event_list *events,
-		struct error *err);
+int hpm_resolve(const struct lookup *lookup, const char *head, const struct term_list *terms);
+
+/* Visits the events and groups of our own table. */
+void hpm_names_each(name_visitor *visit, void *context);
 
 /* Why the kernel refused to open an HPM event with that errno, and the way out; else NULL. */
 const char *hpm_explain(struct machine *machine, const struct event *event, int error);

@@ -22,7 +22,6 @@
 #define THRESHOLD BITS(29, 49)
 #define POWER10_THRESHOLD BITS(29, 39)
 #define POWER10_L2L3_SELECT BITS(40, 44)
-#define UNKNOWN_CODE BITS(63, 63)
 
 #define NR_GENERAL 4 /* PMC5 and PMC6 count one event each */
 #define MAX_CODES 4
@@ -122,7 +121,7 @@ static void add_choice(struct search *search, size_t member, uint64_t code, uint
 
 static uint64_t own_code(const struct event *event)
 {
-	return event->encoding.config & UNKNOWN_CODE ? 0 : event->encoding.config;
+	return event->encoding.config & CODE_UNKNOWN ? 0 : event->encoding.config;
 }
 
 static void list_choices(struct search *search, size_t member, const struct event *event,
@@ -277,7 +276,7 @@ static void apply(const struct search *search, struct plan_member *members, size
 		uint64_t code = search->best[i].code;
 
 		/* The kernel might give a generic event another of its codes. */
-		if (!(event->encoding.config & UNKNOWN_CODE))
+		if (!(event->encoding.config & CODE_UNKNOWN))
 			set_code(event, code);
 		if (selects_l2l3(search->generation, code))
 			leader = i;

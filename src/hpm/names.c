@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "hpm/resolve.h"
+#include "hpm/table.h"
+
+static void offer_group(const struct hpm_group *group, struct arena *arena, name_visitor *visit,
+			void *context)
+{
+	const char *name = group->domain == HPM_CHIP ?
+				   group->name :
+				   arena_printf(arena, "%s/group/", group->name);
+	const char *brief = arena_printf(arena, "HPM %s group%s%s:", hpm_domain_name(group->domain),
+					 *group->description ? ". " : "", group->description);
+
+	for (unsigned i = 0; i < group->nr_slots; i++)
+		if (!hpm_is_last_sample(group->events[i]->name))
+			brief = arena_printf(arena, "%s %s", brief, group->events[i]->name);
+	visit(context, &(struct event_name){ name, NULL, SOURCE_CATALOG, brief, "" });
+}
+
+void hpm_names_each(name_visitor *visit, void *context)
+{
+	struct hpm_table table = { 0 };
+
+	hpm_table_builtin(&table);
+	vec_each(event, &table.events) {
+		const char *brief =
+			arena_printf(&table.arena, "%s (HPM %s event)", event->description,
+				     hpm_domain_name(event->domain));
+
+		if (!hpm_is_last_sample(event->name))
+			visit(context,
+			      &(struct event_name){ event->name, NULL, SOURCE_CATALOG, brief, "" });
+	}
+	vec_each(group, &table.groups)
+		offer_group(group, &table.arena, visit, context);
+	hpm_table_free(&table);
+}
