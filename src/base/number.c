@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdint.h>
+#include <strings.h>
 
 #include "base/mem.h"
 
@@ -173,6 +174,17 @@ int number_parse(const char *text, const struct number_style *style, long double
 		return -ERANGE;
 	*value = negative ? 0 - size : size;
 	return 0;
+}
+
+bool number_is_missing(const char *text)
+{
+	static const char *const words[] = { "",    "-",    "n/a",  "na",  "#n/a",
+					     "nan", "-nan", "null", "none" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (strcasecmp(text, words[i]) == 0)
+			return true;
+	return false;
 }
 
 const char *number_fault(int rc)

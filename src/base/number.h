@@ -22,6 +22,9 @@ size_t number_span(const char *text);
  */
 int number_parse(const char *text, const struct number_style *style, long double *value);
 
+/* Whether a cell says that it has no number: empty, "-", N/A, NaN, null. */
+bool number_is_missing(const char *text);
+
 /* What number_parse()'s failure means, to follow the quoted text in a message. */
 const char *number_fault(int rc);
 

@@ -27,4 +27,11 @@ int import_input(struct input *input, const struct import_options *options,
 int import_file(const char *path, const struct import_options *options, struct recording *recording,
 		const struct counts_sink *sink, struct error *err);
 
+/* Whether the input is one of rocprof's tables. It can still be imported afterwards. */
+int import_is_pass(struct input *input, bool *is_pass, struct error *err);
+
+/* Imports several of rocprof's tables, the passes of one workload, joined by dispatch. */
+int import_passes(struct input *inputs, size_t nr, const struct import_options *options,
+		  struct recording *recording, const struct counts_sink *sink, struct error *err);
+
 #endif

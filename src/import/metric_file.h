@@ -3,6 +3,8 @@
 #ifndef CPUPERF_IMPORT_METRIC_FILE_H
 #define CPUPERF_IMPORT_METRIC_FILE_H
 
+#include <stdbool.h>
+
 #include "base/arena.h"
 #include "base/error.h"
 #include "counts/definition.h"
@@ -13,5 +15,9 @@
  */
 int metric_files_load(const char *const *paths, size_t nr, const char *section, struct arena *arena,
 		      definition_list *definitions, struct error *err);
+
+/* The same for one file's content. Sets *has_sections if it is XML. */
+int metric_file_parse(const char *path, const char *text, const char *section, bool *has_sections,
+		      struct arena *arena, definition_list *definitions, struct error *err);
 
 #endif
