@@ -228,7 +228,9 @@ static int explain_absence(struct compiler *compiler, const struct output *outpu
 	if (faulty && !named && !too_few && metric_in_group(metric, "rocprof"))
 		return 0;
 	/* After a live run, an error would lose the measurement. */
-	if (faulty && recording->source && (named || too_few || compiler->figures->cpu->name))
+	if (faulty && recording->source &&
+	    (named || too_few || compiler->figures->cpu->name ||
+	     metric_in_group(metric, "declared")))
 		return bind_explain(compiler->binder, metric, output->step, compiler->err);
 	if ((faulty || named) && view->omissions.nr < MAX_OMISSIONS) {
 		bind_explain(compiler->binder, metric, output->step, &omission.why);

@@ -43,7 +43,7 @@ struct yardsticks {
 	VEC(struct subject) subjects;
 	VEC(int) groups;
 	step_list inputs; /* figures */
-	long slots; /* the figure that fractions are of, or -1 */
+	long cycles, slots; /* figures, or negative */
 	struct value *input_values, *values;
 	double *seen; /* by group and yardstick: the rate that the group saw; NAN if it cannot tell
 		       */
@@ -134,7 +134,7 @@ static void add_subjects(struct yardsticks *yardsticks, struct binder *binder,
 			 const struct model *model)
 {
 	const struct figures *figures = yardsticks->figures;
-	long paced[] = { find(yardsticks, "cycles", -1), find(yardsticks, "ref-cycles", -1),
+	long paced[] = { yardsticks->cycles, find(yardsticks, "ref-cycles", -1),
 			 yardsticks->slots };
 
 	vec_each(figure, &figures->all) {
@@ -174,6 +174,7 @@ struct yardsticks *yardsticks_new(struct figures *figures, const struct core *co
 	yardsticks->figures = figures;
 	yardsticks->query =
 		(struct figure_query){ .core = core, .exclude = carried->exclude, .group = -1 };
+	yardsticks->cycles = find(yardsticks, "cycles", -1);
 	yardsticks->slots = find(yardsticks, "slots", -1);
 	binder = binder_new(model, &source, &yardsticks->program);
 	add_yardstick(yardsticks, binder, formula_for(model, ""));
@@ -219,6 +220,9 @@ static double rate_of(const struct yardsticks *yardsticks, const struct estimate
 		       estimates->core_ns[yardsticks->query.core->type];
 	counter =
 		figure_counter_in(figures, &figures->all.at[figure], yardsticks->groups.at[group]);
+	/* A task's cycles follow its time closely enough to stand in where a group lacks them. */
+	if (counter < 0 && (long)figure == yardsticks->cycles && !figures->recording->system_wide)
+		return rate_of(yardsticks, estimates, figure, yardsticks->groups.nr);
 	reading = counter < 0 ? NULL : estimates_reading(estimates, (size_t)counter);
 	return reading && reading->running_ns > 0 ? (double)reading->count / reading->running_ns :
 						    NAN;

@@ -5,6 +5,7 @@
 
 #include "base/mem.h"
 #include "base/nearest.h"
+#include "cli/complete.h"
 #include "cli/options.h"
 
 #define LATER __attribute__((weak))
@@ -50,6 +51,10 @@ static int dispatch(int argc, char **argv, struct error *err)
 {
 	struct nearest nearest = { .typed = argv[0] };
 
+	if (strcmp(argv[0], "--complete") == 0) {
+		complete(commands, ARRAY_SIZE(commands), argc - 1, argv + 1);
+		return 0;
+	}
 	if (strcmp(argv[0], "--version") == 0) {
 		puts(PACKAGE_STRING);
 		return 0;

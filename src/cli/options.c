@@ -11,6 +11,8 @@
 #include "base/mem.h"
 #include "base/nearest.h"
 #include "counts/selection.h"
+#include "render/escape.h"
+#include "render/text.h"
 
 #define FIRST_LONG_CODE 256
 #define HELP_COLUMN 26
@@ -31,13 +33,23 @@ struct tables {
 
 void cli_complain(const char *format, ...)
 {
-	char text[4096];
+	char message[4096], *rest = message, *lines;
+	size_t size;
+	struct text text = text_open(memory_file(&lines, &size), -1);
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
+	vsnprintf(message, sizeof(message), format, args);
 	va_end(args);
-	fprintf(stderr, "cpuperf: %s\n", text);
+	/* Messages quote names from files, which must not drive the terminal. */
+	text.utf8 = true;
+	while (rest) {
+		text_put(&text, strsep(&rest, "\n"));
+		text_newline(&text);
+	}
+	fclose(text.file);
+	fprintf(stderr, "cpuperf: %s", lines);
+	free(lines);
 }
 
 static int argument_rule(const struct cli_option *option)

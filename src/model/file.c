@@ -87,7 +87,24 @@ static char *take_line(struct reader *reader)
 	return trimmed(text);
 }
 
-/* A line goes on after an operator or a comma, or where an attribute is indented further. */
+static bool is_unfinished(const char *text, const char *end)
+{
+	static const char *const words[] = { " if", " else" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if ((size_t)(end - text) > strlen(words[i]) &&
+		    strcmp(end - strlen(words[i]), words[i]) == 0)
+			return true;
+	return strchr("+-*/,(=&|<>", end[-1]) != NULL;
+}
+
+static bool starts_with_operator(const char *line)
+{
+	line += strspn(line, BLANKS);
+	return *line && strchr("+-*/)&|", *line);
+}
+
+/* A line goes on at an operator or a comma, or where an attribute is indented further. */
 static char *take_statement(struct reader *reader, size_t indent)
 {
 	char *text = take_line(reader);
@@ -95,7 +112,7 @@ static char *take_statement(struct reader *reader, size_t indent)
 
 	reader->line = reader->next_line;
 	while (end > text && reader->rest && indent_of(reader->rest) > indent &&
-	       (indent || strchr("+-*/,(=", end[-1]))) {
+	       (indent || is_unfinished(text, end) || starts_with_operator(reader->rest))) {
 		char *more = take_line(reader);
 		size_t length = strlen(more);
 

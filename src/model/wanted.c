@@ -84,9 +84,9 @@ static void mark_names(const struct model *model, const char *list, bool lenient
 {
 	char *copy = mem_strdup(list ? list : ""), *rest = copy;
 
-	for (const char *name; (name = strsep(&rest, ", "));)
+	for (const char *name; (name = strsep(&rest, ","));)
 		if (*name)
-			mark_name(model, name, lenient, wants);
+			mark_name(model, name + strspn(name, " "), lenient, wants);
 	free(copy);
 }
 
@@ -156,9 +156,9 @@ static int check_names(const struct model_set *set, const struct selection *sele
 	char *copy = mem_strdup(selection->metrics ? selection->metrics : ""), *rest = copy;
 	int rc = selection->node ? check_name(set, selection->node, true, err) : 0;
 
-	for (const char *name; rc == 0 && (name = strsep(&rest, ", "));)
+	for (const char *name; rc == 0 && (name = strsep(&rest, ","));)
 		if (*name)
-			rc = check_name(set, name, false, err);
+			rc = check_name(set, name + strspn(name, " "), false, err);
 	free(copy);
 	return rc;
 }

@@ -139,6 +139,8 @@ static void describe(struct plan_member *member, const struct demand *demand,
 			 (event->kind == EVENT_TOOL && item->need != NEED_ASKED);
 	counter.is_clock &= item && item->need == NEED_CLOCK;
 	member->counter = recording_add_counter(recording, &counter);
+	if (event->note)
+		recording_note(recording, "%s", event->note);
 }
 
 void plan_describe(struct plan *plan, const struct demand *demand, struct recording *recording)
