@@ -237,7 +237,8 @@ static void find_core_times(struct estimates *estimates)
 		if (!figure->on_core || estimate->status > STATUS_NOT_COUNTED)
 			continue;
 		estimates->ran[figure->core] |= estimate->eligible_ns > 0 || estimate->value > 0;
-		if (most[figure->core] < weight && !figures->recording->prescaled) {
+		if (most[figure->core] < weight &&
+		    figures->recording->selection.mode != MODE_IMPORT) {
 			most[figure->core] = weight;
 			estimates->core_ns[figure->core] = estimate->eligible_ns;
 		}

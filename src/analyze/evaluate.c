@@ -81,9 +81,9 @@ static void load_figure(struct evaluation *evaluation, size_t input,
 		estimate = &single;
 	}
 	load(evaluation, input, estimate, counter,
-	     figure->in_seconds		    ? 1e9 :
-	     source->kind == FROM_CORE_TIME ? 1e3 :
-					      1);
+	     figure->in_seconds		     ? 1e9 :
+	     source->kind == FROM_TASK_CLOCK ? 1e3 :
+					       1);
 }
 
 void evaluation_load_cpu(struct evaluation *evaluation, const struct estimates *estimates,
@@ -114,7 +114,7 @@ void evaluation_run(struct evaluation *evaluation, const struct estimates *estim
 	vec_each(source, &view->sources) {
 		size_t input = (size_t)(source - view->sources.at);
 
-		if (source->kind == FROM_CORE_TIME && !estimates->figures->recording->prescaled)
+		if (source->kind == FROM_CORE_TIME)
 			load(evaluation, input, &core_time, &(struct counter){ .group = -1 }, 1e9);
 		else if (source->kind != FROM_CPU)
 			load_figure(evaluation, input, estimates);

@@ -42,7 +42,7 @@ void tally_time_shares(const struct estimates *estimates, double shares[NR_CORE_
 		sum += shares[type] = estimates->core_ns[type];
 	if (recording->inflated)
 		sum = inflated_shares(estimates, shares);
-	else if (recording->system_wide || recording->prescaled)
+	else if (recording->system_wide)
 		sum = NAN;
 	for (int type = 0; type < NR_CORE_TYPES; type++)
 		shares[type] = recording->selection.each_core ? 1 : shares[type] / sum;

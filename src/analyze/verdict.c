@@ -52,7 +52,7 @@ static size_t nr_children_in_model(const struct model *model, const struct metri
 struct family {
 	const struct row *best, *second;
 	double sum, error; /* of the known children */
-	size_t nr_rows, nr_plausible;
+	size_t nr_rows;
 	bool any_suspect, complete;
 };
 
@@ -117,20 +117,24 @@ static void mark_suspects(const struct tree *tree, bool implausible)
 			row->status = STATUS_SUSPECT;
 }
 
-/* A node deserves attention only if its ancestors do. */
+static const struct row *parent_row(const struct tree *tree, const struct row *row)
+{
+	for (const struct row *above = row; above-- > tree->nodes;)
+		if (above->metric == row->metric->parent)
+			return above;
+	return NULL;
+}
+
+/* A node deserves attention only if its ancestors do, unless it is the top of what there is. */
 static void inherit_notable(const struct tree *tree)
 {
-	const struct row *dull = NULL; /* the outermost such ancestor of the row in hand */
+	unsigned top = tree->nodes[0].metric->level;
 
 	for (struct row *row = tree->nodes; row < tree->nodes + tree->nr; row++) {
-		const struct metric *above = row->metric;
+		const struct row *parent = parent_row(tree, row);
 
-		while (dull && above && above != dull->metric)
-			above = above->parent;
-		if (dull && above)
-			row->notable = false;
-		else
-			dull = row->metric->level && !row->notable && is_known(row) ? row : NULL;
+		if (row->metric->level > 1 && row->metric->level > top)
+			row->notable &= parent && parent->notable;
 	}
 }
 

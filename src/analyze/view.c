@@ -78,12 +78,12 @@ static int find_core_time(struct compiler *compiler)
 
 	if (recording->system_wide)
 		return INPUT_ABSENT;
-	if (!recording->prescaled)
+	if (recording->selection.mode != MODE_IMPORT)
 		return input_for(compiler, (struct source){ .kind = FROM_CORE_TIME });
 	/* perf scales each core type's counts up to all of the task's time. */
 	if (figure < 0 || (compiler->figures->cpu->nr_cores > 1 && !recording->inflated))
 		return INPUT_ABSENT;
-	return input_for(compiler, (struct source){ FROM_CORE_TIME, (size_t)figure, 0 });
+	return input_for(compiler, (struct source){ FROM_TASK_CLOCK, (size_t)figure, 0 });
 }
 
 static int find(void *context, const char *name, int instance)
@@ -145,7 +145,7 @@ static const struct figure *figure_of(const struct compiler *compiler, int input
 {
 	const struct source *source = &compiler->view->sources.at[input];
 
-	return source->kind == FROM_CORE_TIME ? NULL : &compiler->figures->all.at[source->figure];
+	return source->kind >= FROM_CORE_TIME ? NULL : &compiler->figures->all.at[source->figure];
 }
 
 /* The first group that holds the most of a formula's events, if any holds two; else -1. */

@@ -10,7 +10,7 @@
 
 /* Where one input of the program comes from. */
 struct source {
-	enum { FROM_FIGURE, FROM_COUNTER, FROM_CPU, FROM_CORE_TIME } kind;
+	enum { FROM_FIGURE, FROM_COUNTER, FROM_CPU, FROM_CORE_TIME, FROM_TASK_CLOCK } kind;
 	size_t figure;
 	size_t index; /* of the counter, or of the CPU's scope */
 };

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include "cli/options.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
@@ -186,8 +187,8 @@ static void print_option(const struct cli_option *option, FILE *out)
 
 void options_help(const struct command *command, FILE *out)
 {
-	fprintf(out, "Usage: cpuperf %s %s\n%s.\n", command->name, command->usage,
-		command->summary);
+	fprintf(out, "Usage: cpuperf %s %s\n%c%s.\n", command->name, command->usage,
+		toupper((unsigned char)command->summary[0]), command->summary + 1);
 	for (const struct option_set *set = command->sets; set->title; set++) {
 		if (*set->title)
 			fprintf(out, "\n%s:\n", set->title);
