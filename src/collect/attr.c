@@ -10,6 +10,7 @@ struct perf_event_attr attr_of_event(const struct event *event)
 	return (struct perf_event_attr){
 		.type = event->attr_type,
 		.config = event->attr_config,
+		.bp_type = event->bp_type,
 		.config1 = event->encoding.config1,
 		.config2 = event->encoding.config2,
 		.exclude_user = !!(exclude & EXCLUDE_USER),

@@ -55,7 +55,10 @@ static int open_group(struct bank *bank, const struct plan_group *plan, const st
 	if (rc < 0)
 		return rc;
 	vec_add(&bank->groups, opened);
+	vec_each(member, &plan->members)
+		layout_named_site(&bank->layout, *site, member->event.place);
 	bank->has_metrics |= plan->has_metrics;
+	bank->has_uncore |= plan->kind == EVENT_UNCORE;
 	return 0;
 }
 
@@ -241,12 +244,14 @@ void bank_report(struct bank *bank, struct counts *counts, bool interval, bool c
 		const struct plan_group *plan = open->group.plan;
 
 		for (size_t i = 0; i < plan->members.nr; i++) {
+			const struct plan_member *member = &plan->members.at[i];
+			struct site site =
+				layout_named_site(&bank->layout, open->site, member->event.place);
 			struct reading gain = group_gain(&open->group, i, interval);
 
 			if (!counted)
 				gain.status = STATUS_NOT_COUNTED;
-			layout_add(&bank->layout, counts, &open->site, plan->members.at[i].counter,
-				   &gain);
+			layout_add(&bank->layout, counts, &site, member->counter, &gain);
 		}
 		if (interval && counted)
 			group_mark(&open->group);

@@ -16,7 +16,7 @@ struct bank_group {
 struct bank {
 	struct layout layout;
 	VEC(struct bank_group) groups;
-	bool has_metrics;
+	bool has_metrics, has_uncore;
 	size_t nr_unsure; /* threads that started while we attached, and may not be counted */
 };
 

@@ -5,13 +5,18 @@
 
 #define PART_NAME_SIZE 64
 
+static bool splits_cpus(const struct layout *layout)
+{
+	return layout->target->split != SPLIT_NONE && layout->target->split != SPLIT_THREAD;
+}
+
 /* False if the target is not split by CPUs. */
 static bool name_cpu_part(const struct layout *layout, int cpu, char name[PART_NAME_SIZE])
 {
 	enum split split = layout->target->split;
 	struct cpu_place at;
 
-	if (split == SPLIT_NONE || split == SPLIT_THREAD)
+	if (!splits_cpus(layout))
 		return false;
 	if (split == SPLIT_CPU)
 		return snprintf(name, PART_NAME_SIZE, "cpu:%d", cpu);
@@ -77,8 +82,10 @@ void layout_init(struct layout *layout, const struct target *target, struct mach
 	vec_add(&layout->parts, (struct part){ .name = "" });
 	if (target->kind == TARGET_COMMAND)
 		add_thread(layout, command);
-	if (target->kind == TARGET_CPUS)
+	if (target->kind == TARGET_CPUS) {
+		layout->proc = sysfs_path(machine, "/proc");
 		add_cpus(layout, NULL);
+	}
 	vec_each(task, &target->tasks)
 		add_thread(layout, task->tid);
 	vec_each(cgroup, &target->cgroups)
@@ -127,6 +134,13 @@ void layout_uncore_sites(const struct layout *layout, const struct pmu *pmu, sit
 		part = name_cpu_part(layout, *cpu, name) ? strmap_find(&layout->index, name) : 0;
 		vec_add(sites, (struct site){ .place = { *cpu, -1 }, .part = part < 0 ? 0 : part });
 	}
+}
+
+struct site layout_named_site(struct layout *layout, struct site opened_at, const char *name)
+{
+	if (name && splits_cpus(layout))
+		opened_at.part = add_part(layout, name, NULL);
+	return opened_at;
 }
 
 void layout_bind(struct layout *layout, struct counts *counts)

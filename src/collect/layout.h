@@ -26,6 +26,7 @@ typedef VEC(struct site) site_list;
 struct layout {
 	const struct target *target;
 	struct machine *machine;
+	const char *proc; /* the machine's /proc, for TARGET_CPUS */
 	VEC(struct part) parts;
 	site_list sites;
 	struct strmap index;
@@ -39,6 +40,12 @@ void layout_free(struct layout *layout);
 
 /* Appends the sites of a PMU that counts for whole packages or cores, whatever runs there. */
 void layout_uncore_sites(const struct layout *layout, const struct pmu *pmu, site_list *sites);
+
+/*
+ * The site at which an event counts that says itself what it counts, such as "chip:1". That is a
+ * part of its own, added at the first call, if the target is split by CPUs.
+ */
+struct site layout_named_site(struct layout *layout, struct site opened_at, const char *name);
 
 /* Gives the counts a scope for each part. */
 void layout_bind(struct layout *layout, struct counts *counts);

@@ -7,7 +7,6 @@
 #include "collect/runner.h"
 #include "collect/target.h"
 #include "counts/counts.h"
-#include "doctor/diagnosis.h"
 
 struct meter;
 
@@ -35,17 +34,15 @@ struct meter_options {
 
 /* What the kernel has let us count, known from the first pass on. */
 struct coverage {
-	bool any; /* something that was asked for is counted */
-	bool any_core; /* a hardware counter of a core is */
+	bool any; /* something that was asked for is counted; the recording notes what is not */
+	struct error why_none; /* otherwise: the cause and the fix */
 	bool user_only; /* for want of permission, kernel mode is left out */
-	const char *refused; /* the first event that cannot be counted; or NULL */
-	struct diagnosis diagnosis; /* of that */
 };
 
 enum ending {
-	ENDED_ITSELF, /* the command or the tasks ended, or the control channel said "stop" */
+	ENDED_ITSELF, /* the command or the tasks ended */
 	ENDED_LIMIT, /* `limit_ns` */
-	ENDED_INTERVALS, /* `max_intervals` */
+	ENDED_ON_REQUEST, /* `max_intervals`, or "stop" on the control channel */
 	ENDED_SIGNAL, /* see runner_interrupted() */
 };
 
@@ -64,6 +61,9 @@ void meter_free(struct meter *meter);
  * For any other target that is a failure.
  */
 int meter_run(struct meter *meter, struct counts *counts, struct error *err);
+
+/* Runs the command once, on the first core type and within the time limit, but counts nothing. */
+int meter_warm_up(struct meter *meter, struct error *err);
 
 /* It belongs to the meter, and has its counters after the first run. */
 struct recording *meter_recording(const struct meter *meter);

@@ -187,8 +187,10 @@ static void conclude(struct runner *runner)
 	survivors = list_survivors(runner);
 	outcome->nr_survivors = survivors.nr;
 	vec_free(&survivors);
-	if (timed && !outcome->nr_survivors &&
-	    outcome->user_ns + outcome->system_ns < times.run_ns + ONE_TASK_SLACK_NS)
+	outcome->one_task =
+		timed && !outcome->nr_survivors &&
+		outcome->user_ns + outcome->system_ns < times.run_ns + ONE_TASK_SLACK_NS;
+	if (outcome->one_task)
 		outcome->wait_ns = times.wait_ns - report->schedstat.wait_ns;
 	add_usage(outcome, &report->usage, -1);
 	runner->pid = 0;
@@ -206,7 +208,7 @@ pid_t runner_fork(struct runner *runner, const struct launch *launch, struct err
 	if (runner->input_offset >= 0)
 		lseek(STDIN_FILENO, runner->input_offset, SEEK_SET);
 	*runner->report = (struct child_report){ 0 };
-	runner->outcome = (struct outcome){ .wait_ns = -1 };
+	runner->outcome = (struct outcome){ 0 };
 	runner->name = launch->argv[0];
 	runner->scheduler_times = launch->scheduler_times;
 	runner->sent = 0;

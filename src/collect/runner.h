@@ -23,7 +23,7 @@ struct launch {
 	struct cpu_list cpus; /* keeps the command on these; empty for no change */
 	char *variable; /* "NAME=value" to add to its environment; or NULL */
 	bool discard_output; /* standard output and error go to /dev/null */
-	bool scheduler_times; /* find `wait_ns`, which costs two reads of /proc */
+	bool scheduler_times; /* find out about `one_task`, which costs two reads of /proc */
 };
 
 /* How a command ended, and what it used from its exec on, descendants that ended included. */
@@ -34,7 +34,8 @@ struct outcome {
 	unsigned nr_survivors; /* processes that it left running */
 	int64_t start_ns, end_ns; /* see monotonic_ns() */
 	int64_t user_ns, system_ns;
-	int64_t wait_ns; /* for a CPU; -1 unless one task did all the work */
+	bool one_task; /* it is known to have had no other thread and no child */
+	int64_t wait_ns; /* for a CPU, if `one_task` */
 	int64_t max_rss_bytes;
 	int64_t context_switches;
 };
