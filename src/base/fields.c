@@ -42,8 +42,8 @@ static void split_plain(struct fields *fields, char *text)
 
 		while (is_blank(*text) && *text != separator)
 			text++;
-		for (first = text; *text && *text != separator; text++)
-			;
+		first = text;
+		text = strchrnul(text, separator);
 		for (end = text; end > first && is_blank(end[-1]); end--)
 			;
 		more = *text++ != '\0';

@@ -33,7 +33,7 @@ void groups_assign(const struct listed_event *events, size_t nr, struct recordin
 		long copy = events[i].previous_copy;
 		int open = before ? counters[before->counter].group : -1;
 
-		if (!events[i].supported || events[i].time >= 0 || counter->hidden)
+		if (!events[i].counted || events[i].time >= 0 || counter->hidden)
 			continue;
 		last[counter->core] = &events[i];
 		counter->group = open;

@@ -13,7 +13,7 @@ struct listed_event {
 
 	/* From its first line. */
 	double percent, run_ns;
-	bool supported;
+	bool counted;
 	bool has_metric; /* perf printed a named metric beside it */
 
 	bool is_clock; /* task-clock or cpu-clock */

@@ -73,7 +73,7 @@ static int settle(struct importer *importer, struct error *err)
 	cpu_from_platform(&importer->cpu, &recording->platform);
 	if (recording->platform.cpu && importer->cpu.nr_cores > 1) {
 		recording->platform.hybrid = true;
-		infer_cores(recording, &importer->cpu);
+		infer_cores(recording, &importer->cpu, importer->reader == &table_reader);
 	}
 	return 0;
 }

@@ -97,8 +97,8 @@ static void conclude(struct recording *recording, const candidate_list *candidat
 		first = first ? first : &candidate->cpu;
 		certain &= share_formulas(first, &candidate->cpu);
 		if (++nr <= MAX_LISTED)
-			names = arena_printf(&recording->arena, "%s%s%s", names,
-					     nr > 1 ? " or " : "", candidate->cpu.name);
+			names = arena_printf(&recording->arena, "%s%s%s", names, nr > 1 ? ", " : "",
+					     candidate->cpu.name);
 	}
 	if (first && certain) {
 		recording->platform.cpu = first->name;
@@ -145,7 +145,7 @@ static enum core_type only_type(unsigned types)
 	return types && !(types & (types - 1)) ? (enum core_type)__builtin_ctz(types) : CORE_ANY;
 }
 
-void infer_cores(struct recording *recording, const struct cpu *cpu)
+void infer_cores(struct recording *recording, const struct cpu *cpu, bool of_one_type)
 {
 	unsigned *types = mem_alloc(recording->counters.nr, sizeof(unsigned)), common = ~0U;
 	bool has_types = false, mixed = false;
@@ -158,9 +158,8 @@ void infer_cores(struct recording *recording, const struct cpu *cpu)
 		types[i] = counter->core == CORE_ANY ? types_knowing(cpu, counter) : 0;
 		common &= types[i] ? types[i] : ~0U;
 	}
-	/* perf adds the core types up where it names none; a table is of one. */
 	of_all = recording->selection.core;
-	if (of_all == CORE_ANY && !recording->prescaled)
+	if (of_all == CORE_ANY && of_one_type)
 		of_all = only_type(common);
 	for (size_t i = 0; i < recording->counters.nr; i++) {
 		struct counter *counter = &recording->counters.at[i];

@@ -51,7 +51,7 @@ static void add_event(struct listing *listing, const struct count_line *line, lo
 				      .next_copy = -1,
 				      .percent = line->percent,
 				      .run_ns = line->run_ns,
-				      .supported = line->status != STATUS_NOT_SUPPORTED };
+				      .counted = line->status == STATUS_OK };
 
 	event_name_split(line->event, &listing->arena, &counter);
 	describe(&event, &counter);
@@ -105,28 +105,28 @@ struct listed_event *listing_find(struct listing *listing, const struct count_li
 
 void listing_conclude(const struct listing *listing, struct recording *recording)
 {
-	bool has_task_clock = false, has_cpu_clock = false;
-	double most[NR_CORE_TYPES] = { 0 };
-
 	groups_assign(listing->events.at, listing->events.nr, recording);
+	vec_each(counter, &recording->counters)
+		recording->platform.hybrid |= counter->core != CORE_ANY;
+}
+
+bool listing_is_of_cpus(const struct listing *listing, const struct recording *recording)
+{
+	double most[NR_CORE_TYPES] = { 0 };
+	bool has_cpu_clock = false;
+
 	vec_each(event, &listing->events) {
 		const struct counter *counter = &recording->counters.at[event->counter];
 
-		recording->platform.hybrid |= counter->core != CORE_ANY;
-		has_task_clock |= event_name_is(counter->name, "task-clock");
+		if (event_name_is(counter->name, "task-clock"))
+			return false;
 		has_cpu_clock |= event_name_is(counter->name, "cpu-clock");
-		if (event->supported && most[counter->core] < event->percent)
+		if (event->counted && most[counter->core] < event->percent)
 			most[counter->core] = event->percent;
 	}
-	/* Only perf's text has a heading that says what was counted. */
-	if (!recording->prescaled || recording->command.nr || recording->target)
-		return;
-	if (recording->platform.hybrid)
-		/* A task's shares of the core types add up to 100%, give or take the rounding. */
-		recording->system_wide |=
-			most[CORE_P] + most[CORE_E] + most[CORE_LP] > 150 && !has_task_clock;
-	else
-		recording->system_wide |= has_cpu_clock && !has_task_clock;
+	/* A task's shares of the core types add up to 100% at most. */
+	return recording->platform.hybrid ? most[CORE_P] + most[CORE_E] + most[CORE_LP] > 102 :
+					    has_cpu_clock;
 }
 
 void listing_free(struct listing *listing)

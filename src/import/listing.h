@@ -37,8 +37,12 @@ struct listed_event *listing_find(struct listing *listing, const struct count_li
 				  const struct scope *scope, struct recording *recording,
 				  struct error *err);
 
-/* Tells from the events whether the CPU was hybrid, and how it was counted; sets the groups. */
+/* Sets the counters' groups, and whether the CPU is hybrid. */
 void listing_conclude(const struct listing *listing, struct recording *recording);
+
+/* Whether perf's choice of clock, or its shares of the core types, show that it counted whole CPUs.
+ */
+bool listing_is_of_cpus(const struct listing *listing, const struct recording *recording);
 
 void listing_free(struct listing *listing);
 

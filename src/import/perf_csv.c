@@ -22,20 +22,21 @@ struct row {
 	bool commas;
 	bool has_times;
 	bool has_exact_time;
+	char none[4], time[24]; /* the last exact time, which most rows repeat */
+	double time_s;
 	char value[64], event[MAX_LINE];
 };
 
 struct csv_reader {
 	struct sheet sheet;
 	struct fields fields;
+	struct row row;
 	bool has_times, has_remarks; /* earlier rows had */
 };
 
-static char *peek(const struct row *row, size_t ahead)
+static char *peek(struct row *row, size_t ahead)
 {
-	static char none[] = "";
-
-	return ahead < (size_t)(row->end - row->next) ? row->next[ahead] : none;
+	return ahead < (size_t)(row->end - row->next) ? row->next[ahead] : row->none;
 }
 
 static char *take(struct row *row)
@@ -56,7 +57,7 @@ static size_t all_digits(const char *text)
 }
 
 /* Whether the next two fields are one number, cut at its decimal comma. */
-static bool is_split_number(const struct row *row)
+static bool is_split_number(struct row *row)
 {
 	size_t decimals = row->commas ? all_digits(peek(row, 1)) : 0;
 
@@ -79,34 +80,42 @@ static bool starts_like_value(const char *field)
 	return isdigit((unsigned char)*field) || *field == '<';
 }
 
+/* A spreadsheet drops trailing zeros. Then only what follows tells a time from a count. */
+static bool starts_with_time(struct row *row)
+{
+	const char *second = peek(row, 1);
+	struct perf_line scratch;
+
+	return row->has_exact_time ||
+	       (!is_split_number(row) &&
+		(starts_like_value(second) || perf_line_set_cpus(&scratch, second)));
+}
+
 static void take_time(struct row *row)
 {
-	const char *first = peek(row, 0), *second = peek(row, 1);
+	const char *first = peek(row, 0);
 
-	if (isdigit((unsigned char)*first)) {
-		struct perf_line scratch;
-		double time_s;
-
-		row->has_exact_time = perf_time_span(first) > 0;
-		/* A spreadsheet drops trailing zeros. Then only what follows tells it from a count.
-		 */
-		if (!row->has_exact_time &&
-		    (is_split_number(row) ||
-		     !(starts_like_value(second) || perf_line_set_cpus(&scratch, second))))
-			return;
-		time_s = perf_figure(first);
-		row->line.count.time_s = time_s;
-		row->next += !isnan(time_s);
-	} else if (strcasecmp(first, "summary") == 0) {
-		row->next++;
+	if (!isdigit((unsigned char)*first)) {
+		row->next += strcasecmp(first, "summary") == 0;
+		return;
 	}
+	row->has_exact_time = strcmp(first, row->time) == 0;
+	if (!row->has_exact_time) {
+		row->has_exact_time = perf_time_span(first) > 0;
+		if (!starts_with_time(row))
+			return;
+		row->time_s = perf_figure(first);
+		*stpncpy(row->time, row->has_exact_time ? first : "", sizeof(row->time) - 1) = '\0';
+	}
+	row->line.count.time_s = row->time_s;
+	row->next += !isnan(row->time_s);
 }
 
 static void take_place(struct row *row)
 {
 	char *word = peek(row, 0);
 
-	if (!*word || (starts_like_value(word) && !strchr(word, '-')))
+	if (!*word || *word == '<' || all_digits(word))
 		return;
 	if (perf_line_set_cpus(&row->line, word)) {
 		row->next++;
@@ -119,7 +128,7 @@ static void take_place(struct row *row)
 }
 
 /* How many fields the event fills: those up to the slash that ends pmu/term,term/. */
-static size_t event_width(const struct row *row)
+static size_t event_width(struct row *row)
 {
 	const char *slash = strchr(peek(row, 0), '/');
 
@@ -162,7 +171,8 @@ static void take_times(struct row *row)
 	char buffer[32];
 
 	/* An event in no cgroup has an empty one, if others have any. */
-	if (*next ? !is_noise(next) && !perf_is_value(next) : starts_like_value(peek(row, 1)))
+	if (*next ? !all_digits(next) && !is_noise(next) && !perf_is_value(next) :
+		    starts_like_value(peek(row, 1)))
 		count->cgroup = *take(row) ? next : NULL;
 	if (is_noise(peek(row, 0)))
 		row->next++;
@@ -202,11 +212,26 @@ static bool parse_row(struct row *row, struct fields *fields)
 	return true;
 }
 
+/* Whether a row that does not parse is perf's even so: it has an event, and then a time or a share.
+ */
+static bool is_damaged(const struct fields *fields)
+{
+	for (size_t i = 2; i + 2 < fields->nr && fields->separator != ' '; i++) {
+		const char *event = fields->at[i], *percent = fields->at[i + 2];
+		bool has_percent = strlen(percent) > 3 && percent[strlen(percent) - 3] == '.';
+
+		if ((event_name_is_common(event) || strncasecmp(event, "cpu_", 4) == 0) &&
+		    has_percent && perf_figure(percent) <= 100)
+			return true;
+	}
+	return false;
+}
+
 static enum evidence weigh(const char *line, struct fields *fields)
 {
 	enum evidence evidence = EVIDENCE_NONE;
 	char copy[MAX_LINE];
-	struct row row;
+	struct row row = { 0 };
 
 	memcpy(copy, line, strlen(line) + 1);
 	fields_split_line(fields, copy + (fields->separator == ' ' ? strspn(copy, " ") : 0));
@@ -216,15 +241,19 @@ static enum evidence weigh(const char *line, struct fields *fields)
 		/* A figure is not a unit, and a log line can have all the rest by chance. */
 		bool shaped = !starts_like_value(row.line.count.unit) && row.has_times;
 		bool usual = shaped && row.line.count.percent <= 100 &&
-			     (row.line.count.run_ns > 1000 || *row.line.value == '<');
+			     (row.line.count.run_ns > 1000 || *row.line.value == '<' ||
+			      row.has_exact_time);
 
 		if (usual && ((valued && likely) || event_name_is_common(row.line.count.event)))
 			evidence = EVIDENCE_CONFIRMS;
+		else if (valued && likely && row.has_exact_time && fields->separator != ' ' &&
+			 fields->separator != '\t')
+			evidence = EVIDENCE_STARTS; /* before Linux 4.1, with no running times */
 		else if (valued && fields->separator != ' ' &&
 			 (shaped || (likely && !*row.line.count.unit)))
 			evidence = EVIDENCE_WEAK;
 	}
-	return evidence;
+	return evidence == EVIDENCE_NONE && is_damaged(fields) ? EVIDENCE_WEAK : evidence;
 }
 
 /* Leaves the likeliest separator in `fields`. */
@@ -284,11 +313,13 @@ static int take_short_row(struct csv_reader *reader, const struct row *row, stru
 		reader->sheet.cut_off = true;
 		return 0;
 	}
-	if (valued && (row->has_exact_time || is_known(reader, row->line.count.event) ||
-		       is_known(reader, row->line.count.unit)))
+	if (is_damaged(&reader->fields) ||
+	    (valued && (row->has_exact_time ||
+			(!*row->line.count.unit && is_known(reader, row->line.count.event)) ||
+			(reader->fields.nr > 3 && is_known(reader, row->line.count.unit)))))
 		return input_error(input, err,
-				   "the row lacks fields that the others have: value, unit, event, "
-				   "running time and percent");
+				   "the row is damaged: it should have a count, a unit, an event, "
+				   "a running time and a percent");
 	if (!*row->line.value && !reader->sheet.nr_taken)
 		take_remark(reader, row);
 	return 0;
@@ -301,7 +332,7 @@ static bool ends_too_soon(const struct csv_reader *reader, const struct row *row
 }
 
 /* As against a line of the workload's that has as many fields. */
-static bool is_count(const struct csv_reader *reader, const struct row *row)
+static bool is_count(const struct row *row)
 {
 	const char *event = row->line.count.event;
 
@@ -317,38 +348,60 @@ static int take_line(void *context, struct error *err)
 {
 	struct csv_reader *reader = context;
 	struct input *input = reader->sheet.input;
+	struct row *row = &reader->row;
 	char *text = input->text;
-	struct row row;
 	int rc;
 
-	if (input->length >= MAX_LINE || *text == '#')
+	if (input->length >= MAX_LINE)
 		return 0;
-	if (!reader->fields.separator)
-		choose_separator(text, &reader->fields);
 	if (reader->fields.separator == ' ')
 		text += strspn(text, " ");
 	fields_split_line(&reader->fields, text);
-	if (!parse_row(&row, &reader->fields) || (reader->has_times && !row.has_times) ||
-	    ends_too_soon(reader, &row))
-		return take_short_row(reader, &row, err);
-	if (!is_count(reader, &row))
-		return 0;
-	reader->has_times |= row.has_times;
-	reader->has_remarks |= row.next < row.end;
-	rc = perf_line_add(&row.line, &reader->sheet, err);
+	if (!parse_row(row, &reader->fields) || (reader->has_times && !row->has_times) ||
+	    ends_too_soon(reader, row))
+		return take_short_row(reader, row, err);
+	if (!is_count(row))
+		return is_damaged(&reader->fields) ? take_short_row(reader, row, err) : 0;
+	reader->has_times |= row->has_times;
+	reader->has_remarks |= row->next < row->end;
+	rc = perf_line_add(&row->line, &reader->sheet, err);
 	if (rc == 0 && !reader->sheet.nr_taken)
-		take_remark(reader, &row);
+		take_remark(reader, row);
 	return rc;
+}
+
+/* The first line could be the workload's, so the first that is certainly perf's decides. */
+static int find_layout(struct csv_reader *reader, struct input *input, struct error *err)
+{
+	enum evidence best = EVIDENCE_NONE;
+	char separator = ',';
+	int rc = 0;
+
+	input_mark(input);
+	while (best < EVIDENCE_CONFIRMS && (rc = input_next(input, err)) > 0) {
+		enum evidence evidence = choose_separator(input->text, &reader->fields);
+
+		if (evidence > best) {
+			best = evidence;
+			separator = reader->fields.separator;
+		}
+	}
+	input_rewind(input);
+	reader->fields.separator = separator;
+	reader->has_times = best == EVIDENCE_CONFIRMS;
+	return rc < 0 ? rc : 0;
 }
 
 static int read_csv(struct input *input, struct recording *recording,
 		    const struct counts_sink *sink, struct error *err)
 {
 	struct csv_reader reader = { 0 };
-	int rc;
+	int rc = find_layout(&reader, input, err);
 
-	sheet_init(&reader.sheet, input, recording, sink);
-	rc = perf_read_lines(&reader.sheet, take_line, &reader, err);
+	if (rc == 0) {
+		sheet_init(&reader.sheet, input, recording, sink);
+		rc = perf_read_lines(&reader.sheet, take_line, &reader, err);
+	}
 	fields_free(&reader.fields);
 	return rc;
 }

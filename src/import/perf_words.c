@@ -24,7 +24,9 @@ static const struct {
 
 void perf_line_init(struct perf_line *line)
 {
-	line->count = (struct count_line){ .time_s = NAN, .percent = 100 };
+	static const struct count_line plain = { .time_s = NAN, .percent = 100 };
+
+	line->count = plain;
 	line->value = NULL;
 }
 
@@ -113,15 +115,6 @@ size_t perf_time_span(const char *text)
 	return whole + 10;
 }
 
-/* Old versions print a clock with no unit in msec, with decimals; some new ones in ns, without. */
-static bool is_clock_in_ns(const struct count_line *count)
-{
-	return (!count->unit || !*count->unit) &&
-	       (event_name_is(count->event, "task-clock") ||
-		event_name_is(count->event, "cpu-clock")) &&
-	       count->value == floorl(count->value);
-}
-
 int perf_line_add(struct perf_line *line, struct sheet *sheet, struct error *err)
 {
 	struct count_line *count = &line->count;
@@ -130,8 +123,6 @@ int perf_line_add(struct perf_line *line, struct sheet *sheet, struct error *err
 	if (rc < 0)
 		return input_error(sheet->input, err, "the count of %.200s, '%.40s', %s",
 				   count->event, line->value, number_fault(rc));
-	if (is_clock_in_ns(count))
-		count->unit = "ns";
 	return sheet_add(sheet, count, err);
 }
 
@@ -166,7 +157,7 @@ int perf_read_lines(struct sheet *sheet, int (*take)(void *context, struct error
 {
 	int rc;
 
-	sheet->recording->prescaled = true;
+	sheet->by_perf = true;
 	while ((rc = input_next(sheet->input, err)) > 0) {
 		const char *text = sheet->input->text;
 

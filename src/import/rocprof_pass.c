@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <strings.h>
 
 #include "import/event_name.h"
 
@@ -82,12 +83,27 @@ static int parse_cell(struct pass *pass, long place, const char *what, long doub
 			   text, number_fault(rc));
 }
 
+/* A comment, Markdown's fence or rule, a row of units, or a spreadsheet's total. */
+static bool is_decoration(const struct fields *row)
+{
+	size_t i = 0;
+
+	if (*row->at[0] == '#' || strcasecmp(row->at[0], "total") == 0)
+		return true;
+	while (i < row->nr && !row->at[i][strspn(row->at[i], "`-:")])
+		i++;
+	return i == row->nr;
+}
+
 static int next_row(struct pass *pass, struct error *err)
 {
 	size_t nr;
 	long double id;
-	int rc = fields_next(&pass->fields, pass->input, err);
+	int rc;
 
+	do
+		rc = fields_next(&pass->fields, pass->input, err);
+	while (rc > 0 && is_decoration(&pass->fields));
 	pass->ended = rc <= 0;
 	if (rc <= 0)
 		return rc;

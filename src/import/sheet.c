@@ -31,6 +31,7 @@ void sheet_init(struct sheet *sheet, struct input *input, struct recording *reco
 		const struct counts_sink *sink)
 {
 	*sheet = (struct sheet){ .input = input, .recording = recording, .sink = sink };
+	recording->prescaled = true;
 	counts_init(&sheet->runs);
 	reset_scopes(sheet);
 	forget_times(sheet);
@@ -113,8 +114,11 @@ static int pass_on(struct sheet *sheet, const struct counts *counts, struct erro
 
 	if (!sheet->nr_taken++) {
 		listing_conclude(&sheet->listing, recording);
-		recording->inflated = recording->prescaled && recording->platform.hybrid &&
-				      !recording->system_wide;
+		/* Only perf's text has a heading that says what was counted. */
+		if (sheet->by_perf && !recording->command.nr && !recording->target)
+			recording->system_wide |= listing_is_of_cpus(&sheet->listing, recording);
+		recording->inflated =
+			sheet->by_perf && recording->platform.hybrid && !recording->system_wide;
 	}
 	if (!view.scopes.at[0].readings.nr) {
 		view.scopes.at++;
@@ -263,6 +267,14 @@ static bool starts_again(struct sheet *sheet, const struct count_line *line, str
 	       !sheet->run_label;
 }
 
+/* Old versions of perf print a clock with no unit in msec, with decimals; some new ones in ns. */
+static bool is_in_ns(const struct sheet *sheet, const struct count_line *line)
+{
+	if (line->unit && *line->unit)
+		return strcasecmp(line->unit, "ns") == 0;
+	return sheet->by_perf && line->value == floorl(line->value);
+}
+
 static int store(struct sheet *sheet, const struct count_line *line, struct scope *scope,
 		 struct error *err)
 {
@@ -276,7 +288,7 @@ static int store(struct sheet *sheet, const struct count_line *line, struct scop
 	*reading =
 		(struct reading){ .count = line->value, .status = line->status, .present = true };
 	set_times(reading, line->run_ns, line->percent);
-	if (event->is_clock && line->unit && strcasecmp(line->unit, "ns") == 0)
+	if (event->is_clock && is_in_ns(sheet, line))
 		reading->count /= 1000000;
 	if (event->time >= 0 && line->status == STATUS_OK)
 		sheet->times_ns[event->time] = (double)line->value;

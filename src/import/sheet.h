@@ -14,6 +14,7 @@ struct sheet {
 	double times_ns[NR_TIMES]; /* of the current run; NAN if not given */
 	size_t nr_lines; /* in the current stretch */
 	size_t nr_taken; /* stretches that the sink has had */
+	bool by_perf; /* which scales a task's counts on a hybrid up to the whole run */
 	bool cut_off; /* the input ends within a line that had a count */
 
 	/* Private. */

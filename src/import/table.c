@@ -122,21 +122,23 @@ static const char *cell(const struct table *table, enum column column)
 	return place >= 0 && (size_t)place < table->fields.nr ? table->fields.at[place] : "";
 }
 
-/* Skips comments, empty rows and Markdown's rule. Returns as input_next(). */
+/* Skips comments, empty rows, a spreadsheet's total and Markdown's rules. Returns as input_next().
+ */
 static int next_row(struct table *table, struct error *err)
 {
 	struct input *input = table->sheet.input;
 	int rc;
 
 	while ((rc = input_next(input, err)) > 0) {
-		const char *text = input->text + strspn(input->text, BLANKS ",;|:-\"");
+		const char *text = input->text + strspn(input->text, BLANKS ",;|:-\"`");
 
 		if (!*text || *text == '#')
 			continue;
 		if (table->blank_parted)
 			part_at_blanks(input->text);
 		rc = fields_split(&table->fields, input, err);
-		return rc < 0 ? rc : 1;
+		if (rc < 0 || strcasecmp(cell(table, COLUMN_NAME), "total") != 0)
+			return rc < 0 ? rc : 1;
 	}
 	return rc;
 }
