@@ -7,11 +7,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/bottleneck.h"
+
 struct job {
 	const struct measure_options *options;
 	char **argv; /* NULL for no command */
+	const struct cpu *cpu;
 	struct runner *runner;
-	struct meter *meter;
+	struct meter *meter; /* NULL for `profile` */
+	struct recording *profile; /* once there is one */
 	struct presenter *presenter;
 	bool announced;
 	int status;
@@ -170,6 +174,57 @@ static int measure_once(struct job *job, unsigned run, struct counts *counts, st
 	return rc < 0 ? rc : run_hook(job, "--post", job->options->time.post, err);
 }
 
+static int64_t limit_ns(const struct time_options *time)
+{
+	return time->duration_s ? (int64_t)ceil(time->duration_s * NS_PER_S) : time->timeout_ns;
+}
+
+/* Into job->profile, whose selection says what to sample. */
+static int profile_once(struct job *job, struct error *err)
+{
+	const struct measure_options *options = job->options;
+	struct profiler_options wanted = { .target = options->target,
+					   .sampling = options->sampling,
+					   .launch.argv = job->argv,
+					   .limit_ns = limit_ns(&options->time) };
+	struct counts_sink sink = presenter_sink(job->presenter);
+	struct counts counts;
+	int rc;
+
+	counts_init(&counts);
+	rc = profiler_run(job->cpu, job->runner, &wanted, job->profile, &counts, err);
+	if (rc < 0) {
+		rc = failed(job, rc, err);
+	} else {
+		job->status = status_of(job, rc);
+		rc = sink.take(sink.context, job->profile, &counts, err);
+	}
+	counts_free(&counts);
+	return rc;
+}
+
+static int profile_bottleneck(struct job *job, const struct counts *counts, struct error *err)
+{
+	const struct recording *tree = meter_recording(job->meter);
+	struct selection selection = { .mode = MODE_PROFILE,
+				       .core = tree->selection.core,
+				       .each_core = tree->selection.each_core,
+				       .exclude = job->options->selection.exclude };
+	int rc;
+
+	job->profile = meter_new_recording(job->cpu, &selection, job->argv);
+	rc = bottleneck_select(job->profile, tree, counts, err);
+	if (job->argv && runner_input_is_stream(job->runner))
+		recording_note(job->profile,
+			       "Standard input is a pipe, so only the first run got all of it.");
+	job->over = false;
+	if (rc == 0)
+		rc = before_run(job, err);
+	if (rc == 0 && !job->over)
+		rc = profile_once(job, err);
+	return rc < 0 ? rc : run_hook(job, "--post", job->options->time.post, err);
+}
+
 static int measure_all(struct job *job, struct error *err)
 {
 	const struct time_options *time = &job->options->time;
@@ -183,6 +238,9 @@ static int measure_all(struct job *job, struct error *err)
 	for (unsigned run = 1; rc == 0 && !job->over && (!time->nr_runs || run <= time->nr_runs);
 	     run++)
 		rc = measure_once(job, repeats(job) ? run : 0, &counts, err);
+	if (rc == 0 && job->options->then_profile && !job->status &&
+	    !runner_interrupted(job->runner))
+		rc = profile_bottleneck(job, &counts, err);
 	counts_free(&counts);
 	return rc;
 }
@@ -190,9 +248,10 @@ static int measure_all(struct job *job, struct error *err)
 /* What was measured is written even if something failed afterwards. */
 static int measure_and_present(struct job *job, struct error *err)
 {
-	int rc = measure_all(job, err);
+	int rc = job->meter ? measure_all(job, err) : profile_once(job, err);
 	struct error later;
-	int written = presenter_finish(job->presenter, meter_recording(job->meter),
+	int written = presenter_finish(job->presenter,
+				       job->profile ? job->profile : meter_recording(job->meter),
 				       rc < 0 ? &later : err);
 
 	if (rc < 0 || written < 0)
@@ -214,9 +273,7 @@ static struct meter_options meter_options_of(struct job *job)
 				      .on_pass = on_pass,
 				      .context = job };
 
-	made.timing.limit_ns = options->time.duration_s ?
-				       (int64_t)ceil(options->time.duration_s * NS_PER_S) :
-				       options->time.timeout_ns;
+	made.timing.limit_ns = limit_ns(&options->time);
 	return made;
 }
 
@@ -241,12 +298,17 @@ int measure_run(struct measure_options *options, char **argv, struct error *err)
 	if (rc == 0) {
 		cpu_detect(&cpu, machine);
 		wanted = meter_options_of(&job);
-		rc = meter_new(&job.meter, &cpu, job.runner, &wanted, err);
+		job.cpu = &cpu;
+		if (options->selection.mode == MODE_PROFILE)
+			job.profile = meter_new_recording(&cpu, &options->selection, job.argv);
+		else
+			rc = meter_new(&job.meter, &cpu, job.runner, &wanted, err);
 	}
 	if (rc == 0)
 		rc = measure_and_present(&job, err);
 	presenter_free(job.presenter);
 	meter_free(job.meter);
+	recording_free(job.profile);
 	runner_free(job.runner);
 	machine_free(machine);
 	vec_free(&options->selection.definitions);

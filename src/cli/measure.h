@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What `stat` and `topdown` share: their options, the runs, and the exit status. */
+/* What `stat`, `topdown` and `profile` share: their options, the runs, and the exit status. */
 #ifndef CPUPERF_CLI_MEASURE_H
 #define CPUPERF_CLI_MEASURE_H
 
@@ -7,6 +7,7 @@
 #include "cli/present.h"
 #include "cli/targets.h"
 #include "collect/meter.h"
+#include "profile/profiler.h"
 
 struct time_options {
 	struct timing timing;
@@ -24,7 +25,12 @@ struct measure_options {
 	struct target_options target;
 	struct time_options time;
 	struct output_options output;
+	struct sampling sampling;
+	bool then_profile; /* the bottleneck */
 };
+
+/* Setters that `profile` uses too: of a struct selection, its `exclude`, and an int64_t of ns. */
+option_setter set_core, set_all_user, set_all_kernel, set_milliseconds;
 
 /* Tables over struct selection, struct time_options, and nothing. */
 extern const struct cli_option counting_option_table[];

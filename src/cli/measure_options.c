@@ -4,7 +4,7 @@
 #include "cli/measure.h"
 #include "counts/encoding.h"
 
-static int set_core(void *field, const char *value, struct error *err)
+int set_core(void *field, const char *value, struct error *err)
 {
 	struct selection *selection = field;
 
@@ -34,12 +34,12 @@ static int set_levels(unsigned *exclude, unsigned excluded, struct error *err)
 	return 0;
 }
 
-static int set_all_user(void *field, const char *value, struct error *err)
+int set_all_user(void *field, const char *value, struct error *err)
 {
 	return set_levels(field, EXCLUDE_KERNEL | EXCLUDE_HV, err);
 }
 
-static int set_all_kernel(void *field, const char *value, struct error *err)
+int set_all_kernel(void *field, const char *value, struct error *err)
 {
 	return set_levels(field, EXCLUDE_USER | EXCLUDE_HV, err);
 }
@@ -58,7 +58,7 @@ const struct cli_option counting_option_table[] = {
 	{ 0 },
 };
 
-static int set_milliseconds(void *field, const char *value, struct error *err)
+int set_milliseconds(void *field, const char *value, struct error *err)
 {
 	unsigned ms;
 
@@ -196,6 +196,13 @@ int measure_check(const struct measure_options *options, bool has_command, struc
 		return error_set(err, -EINVAL,
 				 "%s measures several times, so it needs a command or --duration",
 				 rerun);
+	if (options->target.regions && (time->timing.delay_ns || time->timing.control))
+		return error_set(
+			err, -EINVAL,
+			"with --regions the markers say when to count: leave out -D and --control");
+	if (options->then_profile && !has_command && !is_timed)
+		return error_set(err, -EINVAL,
+				 "--profile measures twice, so it needs a command or --duration");
 	if (time->nr_warmups && !has_command)
 		return error_set(err, -EINVAL, "--warmup needs a command");
 	return 0;

@@ -45,6 +45,9 @@ const struct cli_option split_option_table[] = {
 	{ "per-core", 0, NULL, by_core, AT(split), "for each core" },
 	{ "per-die", 0, NULL, by_die, AT(split), "for each die" },
 	{ "per-socket", 0, NULL, by_socket, AT(split), "for each socket" },
-	{ "per-thread", 0, NULL, by_thread, AT(split), "for each thread of -p, -t or -a" },
+	{ "per-thread", 0, NULL, by_thread, AT(split),
+	  "for each thread of -p, -t or -a, or of --regions" },
+	{ "regions", 0, NULL, option_flag, AT(regions),
+	  "for each region that the command marks; see cpuperf(3)" },
 	{ 0 },
 };

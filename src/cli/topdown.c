@@ -12,8 +12,14 @@ static const struct cli_option topdown_options[] = {
 	{ 0 },
 };
 
+static const struct cli_option profile_option[] = {
+	{ "profile", 0, NULL, option_flag, 0, "then run it again, to find the bottleneck's code" },
+	{ 0 },
+};
+
 static const struct option_set topdown_sets[] = {
 	MEASURE_SET("What to count", topdown_options, selection),
+	MEASURE_SET("", profile_option, then_profile),
 	MEASURE_SETS,
 	{ 0 },
 };

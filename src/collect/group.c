@@ -15,21 +15,28 @@ static size_t values_size(const struct group *group)
 	return sizeof(struct group_values) + group->events.nr * sizeof(uint64_t);
 }
 
-static int open_event(struct perf_evsel **out, const struct event *event, struct place place,
-		      unsigned flags, struct perf_evsel *leader)
+struct perf_event_attr group_attr(const struct event *event, unsigned flags, bool leads)
 {
 	struct perf_event_attr attr = attr_of_event(event);
 
 	attr.inherit = !!(flags & GROUP_INHERIT);
 	/* Only the leader is stopped: the kernel leaves stopped members out of its check for fit.
 	 */
-	if (!leader) {
+	if (leads) {
 		attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				   PERF_FORMAT_TOTAL_TIME_RUNNING;
 		attr.disabled = true;
 		attr.enable_on_exec = !!(flags & GROUP_START_AT_EXEC);
 		attr.pinned = !!(flags & GROUP_PINNED);
 	}
+	return attr;
+}
+
+static int open_event(struct perf_evsel **out, const struct event *event, struct place place,
+		      unsigned flags, struct perf_evsel *leader)
+{
+	struct perf_event_attr attr = group_attr(event, flags, !leader);
+
 	return kernel_open(out, &attr, place, leader);
 }
 

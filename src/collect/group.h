@@ -38,6 +38,9 @@ struct group_failure {
 	unsigned flags;
 };
 
+/* How a member is opened. */
+struct perf_event_attr group_attr(const struct event *event, unsigned flags, bool leads);
+
 /* It borrows the plan. After a failure there is nothing to close. */
 int group_open(struct group *group, const struct plan_group *plan, struct place place,
 	       unsigned flags, struct group_failure *failure);

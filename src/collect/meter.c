@@ -30,27 +30,28 @@ struct meter {
 
 	/* The last run's stay open: the kernel patches its own code at an event's first open. */
 	struct bank bank;
+	struct regions *regions; /* during a pass that has them */
 };
 
-static void describe_run(struct meter *meter)
+struct recording *meter_new_recording(const struct cpu *cpu, const struct selection *selection,
+				      char *const *argv)
 {
-	struct recording *recording = meter->recording;
-	const struct selection *selection = meter->options.selection;
+	struct recording *recording = recording_new();
 	char started[sizeof("2000-01-01T00:00:00Z")];
 	time_t now = time(NULL);
 	struct tm utc;
 
-	recording->platform = *machine_platform(meter->cpu->machine);
-	recording->platform.cpu = meter->cpu->name;
+	recording->platform = *machine_platform(cpu->machine);
+	recording->platform.cpu = cpu->name;
 	recording->selection = *selection;
 	recording->selection.definitions = (definition_list){ 0 };
 	vec_each(definition, &selection->definitions)
 		vec_add(&recording->selection.definitions, *definition);
-	for (char *const *word = meter->options.launch.argv; word && *word; word++)
+	for (char *const *word = argv; word && *word; word++)
 		vec_add(&recording->command, *word);
 	strftime(started, sizeof(started), "%FT%TZ", gmtime_r(&now, &utc));
 	recording->started = arena_strdup(&recording->arena, started);
-	recording->interval_s = (double)meter->options.timing.interval_ns / NS_PER_S;
+	return recording;
 }
 
 static int add_lane(struct meter *meter, const struct core *only, struct error *err)
@@ -95,8 +96,8 @@ int meter_new(struct meter **out, const struct cpu *cpu, struct runner *runner,
 	meter->cpu = cpu;
 	meter->runner = runner;
 	meter->options = *options;
-	meter->recording = recording_new();
-	describe_run(meter);
+	meter->recording = meter_new_recording(cpu, options->selection, options->launch.argv);
+	meter->recording->interval_s = (double)options->timing.interval_ns / NS_PER_S;
 	rc = control_open(&meter->control, options->timing.control, err);
 	if (rc == 0)
 		rc = add_lanes(meter, err);
@@ -195,6 +196,8 @@ static int open_counters(struct meter *meter, struct lane *lane, unsigned pass, 
 	if (launch.argv) {
 		launch.cpus = affinity_of_core(meter->cpu, lane->only);
 		launch.scheduler_times &= lane->target->kind == TARGET_COMMAND;
+		if (meter->regions)
+			launch.variable = regions_variable(meter->regions);
 		rc = request.command = runner_fork(meter->runner, &launch, err);
 	}
 	if (rc >= 0)
@@ -242,14 +245,14 @@ static unsigned count_passes(const struct meter *meter)
 	return nr;
 }
 
-static int run_pass(struct meter *meter, struct lane *lane, unsigned pass, unsigned nr_done,
-		    struct counts *counts, struct error *err)
+static int watch_pass(struct meter *meter, struct lane *lane, unsigned pass, unsigned nr_done,
+		      struct counts *counts, struct error *err)
 {
 	const struct meter_options *options = &meter->options;
-	const struct watch_request request = { options,		 meter->runner,
-					       lane->target,	 &meter->control,
-					       meter->recording, &meter->bank,
-					       &lane->tools,	 pass };
+	const struct watch_request request = {
+		options,      meter->runner, lane->target, &meter->control, meter->recording,
+		&meter->bank, &lane->tools,  pass,	   meter->regions
+	};
 	int rc = open_counters(meter, lane, pass, err);
 
 	if (rc < 0)
@@ -260,6 +263,18 @@ static int run_pass(struct meter *meter, struct lane *lane, unsigned pass, unsig
 	rc = watch_run(&request, counts, err);
 	if (rc >= 0)
 		note_run(meter, lane);
+	return rc;
+}
+
+static int run_pass(struct meter *meter, struct lane *lane, unsigned pass, unsigned nr_done,
+		    struct counts *counts, struct error *err)
+{
+	int rc = lane->target->regions ? regions_open(&meter->regions, meter->recording, err) : 0;
+
+	if (rc == 0)
+		rc = watch_pass(meter, lane, pass, nr_done, counts, err);
+	regions_close(meter->regions);
+	meter->regions = NULL;
 	return rc;
 }
 

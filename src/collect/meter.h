@@ -46,6 +46,10 @@ enum ending {
 	ENDED_SIGNAL, /* see runner_interrupted() */
 };
 
+/* An empty recording of a run that starts now. It borrows the strings; `argv` may be NULL. */
+struct recording *meter_new_recording(const struct cpu *cpu, const struct selection *selection,
+				      char *const *argv);
+
 /* It borrows the running CPU, the runner and what the options point to. Nothing is opened yet. */
 int meter_new(struct meter **out, const struct cpu *cpu, struct runner *runner,
 	      const struct meter_options *options, struct error *err);

@@ -153,9 +153,14 @@ static int check_options(const struct target_options *options, enum target_kind 
 		return error_set(err, -EINVAL,
 				 "-p and -t follow tasks wherever they run: leave out -%c",
 				 options->cgroups ? 'G' : 'C');
-	if (options->split == SPLIT_THREAD && kind != TARGET_TASKS)
-		return error_set(err, -EINVAL,
-				 "--per-thread needs threads that already run: give -p, -t or -a");
+	if (options->regions && (kind != TARGET_COMMAND || options->no_inherit))
+		return error_set(
+			err, -EINVAL,
+			"--regions needs a command to start, and no other target or --no-inherit");
+	if (options->split == SPLIT_THREAD && kind != TARGET_TASKS && !options->regions)
+		return error_set(
+			err, -EINVAL,
+			"--per-thread needs --regions, or threads that already run: give -p, -t or -a");
 	if (options->split != SPLIT_THREAD && options->split != SPLIT_NONE && by_task)
 		return error_set(
 			err, -EINVAL,
@@ -195,7 +200,9 @@ int target_new(struct target **out, const struct target_options *options, const 
 	int rc;
 
 	target->kind = kind_of(options, has_command);
-	target->split = options->split;
+	target->regions = options->regions;
+	target->regions_per_thread = options->regions && options->split == SPLIT_THREAD;
+	target->split = options->regions ? SPLIT_NONE : options->split;
 	target->inherit = !options->no_inherit;
 	target->exit_fd = -1;
 	rc = check_options(options, target->kind, err);

@@ -19,6 +19,7 @@ struct target_options {
 	const char *pids, *tids, *cpus, *cgroups;
 	bool all_cpus;
 	bool no_inherit;
+	bool regions;
 	enum split split;
 };
 
@@ -39,6 +40,7 @@ struct target_cgroup {
 struct target {
 	enum target_kind kind;
 	enum split split;
+	bool regions, regions_per_thread; /* that the command marks */
 	bool inherit; /* threads and children that start later count too */
 	const char *words; /* for the recording; NULL for TARGET_COMMAND */
 	struct cpu_list cpus; /* online, chosen by -C and of the wanted core type */

@@ -9,6 +9,7 @@ enum tool {
 	TOOL_WAIT,
 	TOOL_BLOCKED,
 	TOOL_MAX_RSS,
+	TOOL_CALLS,
 	NR_NAMED_TOOLS,
 	TOOL_SWITCHES, /* stands in for context-switches where we may not count them */
 	TOOL_NONE,
@@ -16,11 +17,13 @@ enum tool {
 
 static const char *const tool_names[NR_NAMED_TOOLS] = {
 	"user_time", "system_time",  "idle_time", "duration_time",
-	"wait_time", "blocked_time", "max_rss",
+	"wait_time", "blocked_time", "max_rss",	  "calls",
 };
 
 static bool applies(enum tool tool, const struct target *target)
 {
+	if (tool == TOOL_CALLS)
+		return target->regions;
 	if (tool == TOOL_IDLE)
 		return target->kind == TARGET_CPUS;
 	return tool <= TOOL_DURATION || target->kind == TARGET_COMMAND;
@@ -39,8 +42,12 @@ static void add_hidden(tool_list *tools, enum tool tool, unsigned pass, struct r
 {
 	size_t nr_before = recording->counters.nr;
 	size_t counter = recording_tool_counter(recording, tool_names[tool],
-						tool == TOOL_MAX_RSS ? "bytes" : "ns");
+						tool == TOOL_MAX_RSS ? "bytes" :
+						tool == TOOL_CALLS   ? NULL :
+								       "ns");
 
+	if (tool == TOOL_CALLS)
+		recording->counters.at[counter].hidden = false;
 	if (counter < nr_before) {
 		struct counter copy = recording->counters.at[counter];
 
@@ -85,6 +92,24 @@ void tools_describe(tool_list *tools, const struct plan *plan, const struct targ
 		for (enum tool tool = 0; tool < NR_NAMED_TOOLS; tool++)
 			if (applies(tool, target) && !is_listed(tools, tool, pass))
 				add_hidden(tools, tool, pass, recording);
+}
+
+void tools_report_region(const tool_list *tools, unsigned pass, uint64_t calls, uint64_t ns,
+			 struct scope *scope)
+{
+	vec_each(tool, tools) {
+		bool known = tool->tool == TOOL_CALLS || tool->tool == TOOL_DURATION;
+		struct reading *reading;
+
+		if (tool->pass != pass || (!known && tool->missing == STATUS_OK))
+			continue;
+		reading = scope_reading(scope, tool->counter);
+		reading->present = true;
+		if (known)
+			reading->count += tool->tool == TOOL_CALLS ? calls : ns;
+		else
+			reading->status = tool->missing;
+	}
 }
 
 static int64_t at_least_zero(int64_t ns)

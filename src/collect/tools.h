@@ -32,4 +32,8 @@ void tools_describe(tool_list *tools, const struct plan *plan, const struct targ
 void tools_report(const tool_list *tools, unsigned pass, const struct stretch *stretch,
 		  const struct layout *layout, struct counts *counts);
 
+/* Adds calls of a region, which took that long, to its scope. */
+void tools_report_region(const tool_list *tools, unsigned pass, uint64_t calls, uint64_t ns,
+			 struct scope *scope);
+
 #endif

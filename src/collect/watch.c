@@ -79,6 +79,9 @@ static int start(struct watch *watch, struct error *err)
 		sample_first_ticks(watch);
 		rc = bank_start(watch->run.bank, err);
 	}
+	if (rc == 0 && watch->run.regions)
+		rc = regions_start(watch->run.regions, watch->run.bank, watch->run.tools,
+				   watch->run.pass, err);
 	start_ns = monotonic_ns();
 	if (rc == 0 && watch->has_command)
 		rc = runner_release(watch->run.runner, err);
@@ -127,6 +130,8 @@ static void report(struct watch *watch, struct stretch *stretch, struct counts *
 	layout_bind(&bank->layout, counts);
 	bank_report(bank, counts, interval, stretch->counted_ns > 0);
 	tools_report(watch->run.tools, watch->run.pass, stretch, &bank->layout, counts);
+	if (watch->run.regions)
+		regions_report(watch->run.regions, counts, interval);
 }
 
 static bool ticks_suit_intervals(const struct watch *watch)
@@ -189,6 +194,8 @@ static int keep_appointments(struct watch *watch, struct error *err)
 		return send_interval(watch, err);
 	} else if (watch->refresh_ns <= now_ns) {
 		bank_refresh(watch->run.bank);
+		if (watch->run.regions)
+			regions_refresh(watch->run.regions);
 		watch->refresh_ns = now_ns + REFRESH_NS;
 	}
 	return 0;
@@ -216,7 +223,9 @@ static int obey(struct watch *watch, struct error *err)
 
 static int step(struct watch *watch, struct error *err)
 {
-	struct pollfd fds[] = { { watch->run.control->fd, POLLIN, 0 }, { -1, POLLIN, 0 } };
+	struct pollfd fds[] = { { watch->run.control->fd, POLLIN, 0 },
+				{ -1, POLLIN, 0 },
+				{ regions_fd(watch->run.regions), POLLIN, 0 } };
 	int64_t due_ns = earlier(earlier(watch->begin_ns, watch->tick_ns),
 				 earlier(watch->refresh_ns, watch->limit_ns));
 	enum wake wake;
@@ -233,6 +242,8 @@ static int step(struct watch *watch, struct error *err)
 		watch->over = true;
 		return 0;
 	}
+	if (wake == WAKE_READY && fds[2].revents)
+		regions_serve(watch->run.regions);
 	if (wake == WAKE_READY && fds[0].revents && obey(watch, err) < 0)
 		return -EIO;
 	return watch->over ? 0 : keep_appointments(watch, err);

@@ -6,6 +6,7 @@
 #include "collect/bank.h"
 #include "collect/control.h"
 #include "collect/meter.h"
+#include "collect/regions.h"
 #include "collect/tools.h"
 
 struct watch_request {
@@ -17,6 +18,7 @@ struct watch_request {
 	struct bank *bank; /* open and stopped */
 	const tool_list *tools;
 	unsigned pass;
+	struct regions *regions; /* or NULL */
 };
 
 /*

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "collect/affinity.h"
 #include "doctor/diagnosis.h"
 #include "profile/sampler.h"
 #include "profile/summary.h"
@@ -20,7 +21,7 @@ struct profiler {
 	struct tally tally;
 	struct summary_options summary;
 	int64_t elapsed_ns, cpu_ns;
-	bool limited;
+	enum ending ending;
 };
 
 static void watch(struct profiler *profiler, struct sampler *sampler)
@@ -40,7 +41,7 @@ static void watch(struct profiler *profiler, struct sampler *sampler)
 		    (!options->launch.argv && !target_alive(profiler->target, &unused)))
 			break;
 		if (monotonic_ns() >= end_ns) {
-			profiler->limited = true;
+			profiler->ending = ENDED_LIMIT;
 			if (!options->launch.argv)
 				break;
 			runner_terminate(profiler->runner);
@@ -79,9 +80,9 @@ static int sample_once(struct profiler *profiler, const struct core *pinned, str
 	pid_t command = 0;
 	int rc;
 
-	if (pinned && pinned->type != CORE_ANY)
-		launch.cpus = cpus = cpu_list_common(&cpus, sampler_cpus(profiler->cpu, pinned),
-						     &profiler->recording->arena);
+	launch.cpus = affinity_of_core(profiler->cpu, pinned);
+	if (launch.cpus.nr)
+		cpus = cpu_list_common(&cpus, &launch.cpus, &profiler->recording->arena);
 	if (launch.argv && (command = runner_fork(profiler->runner, &launch, err)) < 0)
 		return command;
 	rc = sampler_open(&sampler, &profiler->choices, &cpus, command, err);
@@ -147,7 +148,7 @@ static void summarize(struct profiler *profiler, struct counts *counts)
 	struct recording *recording = profiler->recording;
 	const struct target *target = profiler->target;
 
-	profiler->summary.lines = profiler->options->lines;
+	profiler->summary.lines = profiler->options->sampling.lines;
 	profiler->summary.stacks = profiler->options->sampling.stacks;
 	note_scarcity(profiler,
 		      summary_write(&profiler->tally, &profiler->summary, recording, counts));
@@ -161,13 +162,14 @@ static void summarize(struct profiler *profiler, struct counts *counts)
 static int prepare(struct profiler *profiler, const struct core **only, struct error *err)
 {
 	const struct profiler_options *options = profiler->options;
-	const struct selection *selection = &profiler->recording->selection;
+	struct selection *selection = &profiler->recording->selection;
 	int rc = elfutils_load_elf(err);
 
-	if (rc == 0 && options->lines)
+	if (rc == 0 && options->sampling.lines)
 		rc = elfutils_load_dwarf(err);
 	if (rc < 0)
 		return rc;
+	selection->each_core &= profiler->cpu->nr_cores > 1;
 	*only = selection->core == CORE_ANY ? NULL : cpu_core(profiler->cpu, selection->core);
 	if (selection->core != CORE_ANY && !*only)
 		return error_set(err, -ENODEV, "this CPU has no %s: leave out --core",
@@ -192,7 +194,7 @@ int profiler_run(const struct cpu *cpu, struct runner *runner,
 	int rc = prepare(&profiler, &only, err);
 
 	profiler.tally.modules.debug_dir =
-		options->debug_dir ? options->debug_dir : "/usr/lib/debug";
+		options->sampling.debug_dir ? options->sampling.debug_dir : "/usr/lib/debug";
 	if (rc == 0)
 		rc = recording->selection.each_core ? sample_on_each(&profiler, err) :
 						      sample_once(&profiler, only, err);
@@ -201,5 +203,7 @@ int profiler_run(const struct cpu *cpu, struct runner *runner,
 	tally_free(&profiler.tally);
 	choices_free(&profiler.choices);
 	target_free(profiler.target);
-	return rc < 0 ? rc : profiler.limited;
+	if (rc < 0)
+		return rc;
+	return runner_interrupted(runner) ? ENDED_SIGNAL : (int)profiler.ending;
 }

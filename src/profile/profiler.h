@@ -3,9 +3,7 @@
 #ifndef CPUPERF_PROFILE_PROFILER_H
 #define CPUPERF_PROFILE_PROFILER_H
 
-#include "collect/runner.h"
-#include "collect/target.h"
-#include "counts/counts.h"
+#include "collect/meter.h"
 #include "profile/source.h"
 
 struct profiler_options {
@@ -13,14 +11,12 @@ struct profiler_options {
 	struct sampling sampling;
 	struct launch launch; /* `argv` is NULL for no command */
 	int64_t limit_ns; /* 0 for none; it ends the command too */
-	bool lines;
-	const char *debug_dir; /* NULL for /usr/lib/debug */
 };
 
 /*
- * Samples what the recording's selection asks for, and adds the counters and notes to it. Returns 1
- * if the limit ended the run, else 0. How the command ended is in runner_outcome(), also if this
- * fails because it could not be started.
+ * Samples what the recording's selection asks for, and adds the counters and notes to it. Returns
+ * an `enum ending`. How the command ended is in runner_outcome(), also if this fails because it
+ * could not be started.
  */
 int profiler_run(const struct cpu *cpu, struct runner *runner,
 		 const struct profiler_options *options, struct recording *recording,

@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
+#include "collect/affinity.h"
 #include "collect/runner.h"
-#include "machine/pmu.h"
 
 /* Threads that keep appearing are inheriting events by then. */
 #define MAX_SCANS 4
@@ -19,13 +19,6 @@ struct ring_place {
 struct claim {
 	uint64_t id, time_ns;
 };
-
-const struct cpu_list *sampler_cpus(const struct cpu *cpu, const struct core *core)
-{
-	const struct pmu *pmu = core->type == CORE_ANY ? NULL : pmu_find(cpu->machine, core->pmu);
-
-	return pmu && pmu->cpus.nr ? &pmu->cpus : machine_online(cpu->machine);
-}
 
 static bool is_attached(const struct sampler *sampler)
 {
@@ -69,28 +62,32 @@ static int settle_all(struct sampler *sampler, const struct choices *choices,
 		      const struct cpu_list *cpus, pid_t command, struct error *err)
 {
 	int first_rc = 0;
+	struct error failures[MAX_CORES] = { 0 };
 	bool any = false;
 
 	for (unsigned i = 0; i < choices->nr; i++) {
 		const struct choice *choice = &choices->at[i];
 		struct source *source = &sampler->sources[i];
-		struct error why;
+		struct cpu_list own = affinity_of_core(sampler->cpu, choice->core);
 		int rc;
 
-		source->cpus = cpu_list_common(cpus, sampler_cpus(sampler->cpu, choice->core),
-					       &sampler->recording->arena);
+		source->cpus =
+			own.nr ? cpu_list_common(cpus, &own, &sampler->recording->arena) : *cpus;
 		if (!source->cpus.nr)
 			continue;
-		rc = settle(sampler, source, choice, command, &why);
+		rc = settle(sampler, source, choice, command, &failures[i]);
 		any |= rc == 0;
-		if (rc < 0)
-			recording_note(sampler->recording, "What ran on %s is left out: %s",
-				       choice->core->title, why.text);
+		if (rc == 0)
+			*failures[i].text = 0;
 		if (rc < 0 && (!first_rc || choice->events.nr))
-			first_rc = error_set(err, rc, "%s", why.text);
+			first_rc = error_set(err, rc, "%s", failures[i].text);
 		vec_each(cpu, &source->cpus)
 			vec_add(&sampler->places, (struct ring_place){ *cpu, i });
 	}
+	for (unsigned i = 0; any && i < choices->nr; i++)
+		if (*failures[i].text)
+			recording_note(sampler->recording, "What ran on %s is left out: %s",
+				       choices->at[i].core->title, failures[i].text);
 	return any ? 0 : first_rc ? first_rc : error_set(err, -ENODEV, "there is no CPU to sample");
 }
 

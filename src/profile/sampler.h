@@ -40,7 +40,4 @@ void sampler_drain(struct sampler *sampler);
 void sampler_stop(struct sampler *sampler);
 void sampler_close(struct sampler *sampler);
 
-/* The online CPUs of a core type. */
-const struct cpu_list *sampler_cpus(const struct cpu *cpu, const struct core *core);
-
 #endif

@@ -12,7 +12,8 @@
 struct sampling {
 	unsigned hz; /* 0 is the default */
 	unsigned period; /* if not 0, a sample every so many events instead */
-	bool stacks;
+	bool stacks, lines;
+	const char *debug_dir; /* NULL for /usr/lib/debug */
 };
 
 struct source {
