@@ -211,12 +211,14 @@ void marked_collect_total(struct marked *thread, const struct marked_plan *plan,
 
 void marked_close(struct marked *thread)
 {
+	if (thread->block) {
+		thread->block->abandoned = true;
+		munmap(thread->block, thread->block_size);
+	}
 	while (thread->events.nr)
 		close(thread->events.at[--thread->events.nr]);
 	vec_free(&thread->events);
 	vec_free(&thread->nodes);
-	if (thread->block)
-		munmap(thread->block, thread->block_size);
 	close(thread->socket);
 	arena_free(&thread->arena);
 }

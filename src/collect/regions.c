@@ -298,8 +298,7 @@ static void note_faults(const struct regions *regions)
 			       regions->nr_failed == 1 ? "a thread" : "some threads",
 			       regions->first_error == EPROTO ?
 				       "the program's libcpuperf is not of this version" :
-			       regions->first_error == EBADF ? "the program closed its counters" :
-							       strerror(regions->first_error));
+				       strerror(regions->first_error));
 	else if (!regions->any_started)
 		recording_note(regions->recording,
 			       "The command marked no region: see cpuperf(3) for how to.");

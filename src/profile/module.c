@@ -5,8 +5,6 @@
 #include <limits.h>
 #include <stdio.h>
 
-#define DELETED " (deleted)"
-
 static const struct file_identity no_identity;
 
 void modules_free(struct modules *modules)
@@ -108,25 +106,30 @@ static struct object *open_same(const struct file_identity *identity, char *path
 	return NULL;
 }
 
-static struct object *open_mapped(const struct module *module, int pid)
+static struct object *open_mapped(const struct mapping *mapping, int pid)
 {
+	const struct module *module = mapping->module;
 	const struct file_identity *identity = &module->identity;
 	struct object *object = open_same(identity, mem_strdup(module->path));
 
 	/* In a container, or deleted since it was started. */
 	if (!object)
 		object = open_same(identity, mem_printf("/proc/%d/root%s", pid, module->path));
+	if (!object)
+		object = open_same(identity, mem_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
+							pid, mapping->start, mapping->end));
 	return object ? object : open_same(identity, mem_printf("/proc/%d/exe", pid));
 }
 
-void module_load_file(struct module *module, int pid, const char *debug_dir)
+void module_load_file(const struct mapping *mapping, int pid, const char *debug_dir)
 {
+	struct module *module = mapping->module;
 	struct object *object;
 
 	if (module->loaded || (module->kind != MODULE_FILE && module->kind != MODULE_VDSO))
 		return;
 	module->loaded = true;
-	object = module->kind == MODULE_VDSO ? object_open_vdso() : open_mapped(module, pid);
+	object = module->kind == MODULE_VDSO ? object_open_vdso() : open_mapped(mapping, pid);
 	if (!object)
 		return;
 	module->object = object;

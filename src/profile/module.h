@@ -6,6 +6,9 @@
 #include "base/strmap.h"
 #include "profile/lines.h"
 
+/* What the kernel adds to the path of a file that is gone. */
+#define DELETED " (deleted)"
+
 enum module_kind { MODULE_UNKNOWN, MODULE_FILE, MODULE_VDSO, MODULE_JIT, MODULE_KERNEL };
 
 /* Which file a mapping was of: by build id if the kernel gave one, else by inode. */
@@ -24,6 +27,11 @@ struct module {
 	struct object *object, *debug; /* NULL if the file could not be read, or has none */
 	struct symtab symtab;
 	struct lines *lines;
+};
+
+struct mapping {
+	uint64_t start, end, offset;
+	struct module *module; /* NULL for anonymous memory */
 };
 
 /* All zero, but for `debug_dir`, is empty. */
@@ -47,7 +55,7 @@ struct module *modules_unknown(struct modules *modules);
  * Reads a file's symbols, unless that is done. Do it at the first sample, while the file and
  * `pid`, a process that maps it, are most likely still there.
  */
-void module_load_file(struct module *module, int pid, const char *debug_dir);
+void module_load_file(const struct mapping *mapping, int pid, const char *debug_dir);
 
 /* `place` is an offset in a file, else an address. Ask after the run: a JIT's list grows. */
 const struct symbol *module_symbol(struct module *module, uint64_t place);

@@ -147,6 +147,9 @@ void spaces_read(struct spaces *spaces, int tid, struct modules *modules)
 			continue;
 		mapping.module = modules_mapped(modules, input.text + name, &identity);
 		spaces_map(spaces, pid, mapping);
+		/* Such a file can be reached only while the process lives. */
+		if (mapping.module && strstr(input.text, DELETED))
+			module_load_file(&mapping, pid, modules->debug_dir);
 	}
 	input_close(&input);
 }

@@ -6,11 +6,6 @@
 #include "profile/module.h"
 #include "profile/pairs.h"
 
-struct mapping {
-	uint64_t start, end, offset;
-	struct module *module; /* NULL for anonymous memory */
-};
-
 /* All zero is empty. */
 struct spaces {
 	struct pairs pids;

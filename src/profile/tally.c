@@ -70,7 +70,7 @@ static struct module *locate(struct tally *tally, int pid, uint64_t context, uin
 	/* A 32-bit process has another vDSO than ours. */
 	if (mapping->module->kind == MODULE_VDSO && mapping->end <= UINT32_MAX)
 		return NULL;
-	module_load_file(mapping->module, pid, tally->modules.debug_dir);
+	module_load_file(mapping, pid, tally->modules.debug_dir);
 	*address += mapping->offset - mapping->start;
 	return mapping->module;
 }

@@ -166,6 +166,8 @@ int cpuperf_link_read(const struct link *link, uint64_t *snapshot)
 	const struct region_block *block = link->block;
 	struct timespec now;
 
+	if (atomic_load_explicit(&block->abandoned, memory_order_relaxed))
+		return -EBADF;
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	*snapshot++ = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 	for (uint32_t i = 0, nr; i < block->nr_events; i += nr) {
@@ -188,7 +190,7 @@ int cpuperf_link_read(const struct link *link, uint64_t *snapshot)
 void cpuperf_link_close(struct link *link, bool forked)
 {
 	/* If the program closed our descriptors, their numbers may be its own by now. */
-	bool ours = !link->block || link->block->error != EBADF;
+	bool ours = true;
 	uint64_t id;
 
 	for (uint32_t i = 0; link->events && i < link->block->nr_events; i++) {

@@ -16,7 +16,8 @@ struct link {
 	struct link_event *events;
 };
 
-/* These return 0 or a negative errno. Close the link even if it failed to open. */
+/* These return 0 or a negative errno. Close the link even if it failed to open. A read gives
+ * -EBADF once the program has closed our descriptors, or the tool its end. */
 int cpuperf_link_open(struct link *link, const char *key);
 int cpuperf_link_read(const struct link *link, uint64_t *snapshot);
 

@@ -116,14 +116,19 @@ static void thread_exits(void *thread)
 	self.closed = false;
 }
 
+static void bequeath_open_regions(void)
+{
+	if (self.thread)
+		self.inherited = self.thread->tree.inherited + self.thread->tree.depth +
+				 self.thread->tree.excess;
+}
+
 /* The parent's counters and blocks are not the child's, which attaches at its own first marker. */
 static void child_starts(void)
 {
 	int saved_errno = errno;
 
-	if (self.thread)
-		self.inherited = self.thread->tree.inherited + self.thread->tree.depth +
-				 self.thread->tree.excess;
+	bequeath_open_regions();
 	while (!LIST_EMPTY(&threads))
 		discard(LIST_FIRST(&threads), true);
 	self.thread = NULL;
@@ -150,29 +155,37 @@ __attribute__((destructor)) static void library_unloads(void)
 		pthread_key_delete(exit_hook);
 }
 
-static void give_up(int rc)
+typedef int step_function(struct tree *tree, const char *name);
+
+static int attach_and_step(step_function *step, const char *name)
 {
-	if (self.thread && self.thread->tree.link.block)
-		self.thread->tree.link.block->error = -rc;
-	change_threads(detach);
+	int rc = 0;
+
+	if (!self.thread && pthread_once(&once, find_tool) == 0 && wanted)
+		rc = change_threads(attach);
+	return self.thread && rc == 0 ? step(&self.thread->tree, name) : rc;
 }
 
-static __attribute__((noinline)) void mark(int (*step)(struct tree *, const char *),
-					   const char *name)
+static __attribute__((noinline)) void mark(step_function *step, const char *name)
 {
-	int saved_errno = errno, rc = 0;
+	int saved_errno = errno, rc;
 
 	if (self.closed)
 		return;
 	self.closed = true;
-	if (!self.thread && pthread_once(&once, find_tool) == 0 && wanted)
-		rc = change_threads(attach);
-	if (self.thread && rc == 0)
-		rc = step(&self.thread->tree, name ? name : "");
+	name = name ? name : "";
+	rc = attach_and_step(step, name);
+	/* As a daemon does, the program closed every descriptor. Only its open regions are lost. */
+	if (rc == -EBADF) {
+		bequeath_open_regions();
+		change_threads(detach);
+		rc = attach_and_step(step, name);
+	}
+	if (rc < 0 && self.thread && self.thread->tree.link.block)
+		self.thread->tree.link.block->error = -rc;
 	if (rc < 0)
-		give_up(rc);
-	else
-		self.closed = false;
+		change_threads(detach);
+	self.closed = rc < 0;
 	errno = saved_errno;
 }
 

@@ -72,12 +72,12 @@ struct region_block {
 	/* The tool writes these. */
 	uint64_t size;
 	uint32_t nr_events, nr_words;
+	_Atomic uint32_t abandoned; /* the connection has ended, and nobody reads this block */
 
 	/* The thread writes these. */
 	_Atomic uint32_t nr_nodes;
 	uint32_t innermost; /* the node that is open, from 1; or 0 */
 	int32_t error; /* the errno that made the thread give up */
-	uint32_t padding;
 	struct region_faults faults[REGION_NR_FAULTS];
 
 	struct region_event events[];

@@ -90,6 +90,7 @@ int cpuperf_tree_begin(struct tree *tree, const char *name)
 {
 	uint32_t parent = innermost(tree);
 	struct tree_frame frame = { .hash = hash_name(name) };
+	int rc;
 
 	if (tree->depth == REGION_MAX_DEPTH) {
 		tree->excess++;
@@ -98,9 +99,12 @@ int cpuperf_tree_begin(struct tree *tree, const char *name)
 	}
 	if (parent || !tree->depth)
 		frame.node = find_node(tree, parent, name, frame.hash);
+	rc = frame.node ? cpuperf_link_read(&tree->link, snapshot_at(tree, tree->depth)) : 0;
+	if (rc < 0)
+		return rc;
 	tree->frames[tree->depth++] = frame;
 	tree->link.block->innermost = frame.node;
-	return frame.node ? cpuperf_link_read(&tree->link, snapshot_at(tree, tree->depth - 1)) : 0;
+	return 0;
 }
 
 /* The depth, from 1, of the innermost open region of that name; or 0. */
@@ -138,6 +142,7 @@ static int add_call(struct tree *tree, struct region_node *node, const uint64_t 
 int cpuperf_tree_end(struct tree *tree, const char *name)
 {
 	uint32_t depth, node;
+	int rc;
 
 	if (tree->excess) {
 		tree->excess--;
@@ -155,7 +160,10 @@ int cpuperf_tree_end(struct tree *tree, const char *name)
 		if (innermost(tree))
 			note_fault(tree, REGION_UNENDED, node_at(tree, innermost(tree))->name);
 	node = innermost(tree);
+	rc = node ? add_call(tree, node_at(tree, node), snapshot_at(tree, depth - 1)) : 0;
+	if (rc < 0)
+		return rc;
 	tree->depth--;
 	tree->link.block->innermost = innermost(tree);
-	return node ? add_call(tree, node_at(tree, node), snapshot_at(tree, tree->depth)) : 0;
+	return 0;
 }

@@ -17,7 +17,7 @@ struct tree {
 	struct link link;
 	uint64_t *snapshots; /* room for REGION_MAX_DEPTH + 1 */
 	uint64_t excess; /* open regions beyond the deepest frame */
-	uint64_t inherited; /* regions that were open at a fork, which the child may end */
+	uint64_t inherited; /* regions that were open before this tree, as at a fork */
 	uint32_t depth;
 	struct tree_frame frames[REGION_MAX_DEPTH];
 	uint16_t slots[TREE_SLOTS]; /* nodes, by the hash of name and parent */

@@ -77,7 +77,9 @@ test_misuse_is_reported_and_harmless() {
 test_a_program_that_closes_every_descriptor() {
 	run 0 "${STAT[@]}" "$MARKED" close
 	faults before 100
-	has err 'incomplete'
+	calls after 1
+	has err "no end: 1, the first being 'during'"
+	lacks err 'matched no begin'
 }
 
 test_without_the_option_the_program_sees_nothing() {

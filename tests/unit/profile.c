@@ -107,7 +107,7 @@ TEST(a_file_that_was_replaced_gives_no_names)
 	struct error err;
 
 	assert_ok(elfutils_load_elf(&err), err);
-	module_load_file(module, getpid(), "/");
+	module_load_file(&(struct mapping){ .module = module }, getpid(), "/");
 	ck_assert_ptr_null(module->object);
 	ck_assert_uint_eq(module->symtab.symbols.nr, 0);
 	modules_free(&modules);
@@ -121,7 +121,7 @@ TEST(the_vdso_has_names)
 	bool found = false;
 
 	assert_ok(elfutils_load_elf(&err), err);
-	module_load_file(module, getpid(), "/");
+	module_load_file(&(struct mapping){ .module = module }, getpid(), "/");
 	vec_each(symbol, &module->symtab.symbols)
 		found |= strstr(symbol->name, "clock_gettime") != NULL;
 	ck_assert(found);

@@ -115,10 +115,12 @@ static void close_all(void)
 	int fd;
 
 	touch_in("before", 100);
+	cpuperf_begin("during");
 	for (fd = 3; fd < 1024; fd++)
 		close(fd);
 	fd = open("/proc/self/exe", O_RDONLY);
 	errno = 0;
+	cpuperf_end("during");
 	cpuperf_begin("after");
 	cpuperf_end("after");
 	if (errno || lseek(fd, 0, SEEK_CUR) != 0)
