@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analyze/statistics.h"
+#include "analyze/verdict.h"
 
 #define TAILS 0.05
 
@@ -127,6 +128,22 @@ static void add_interval(struct row *row, const struct moments *moments, struct 
 	row->error = fmax(row->error, critical->t * row->spread / sqrt((double)moments->nr));
 }
 
+/* Two nodes that the runs cannot tell apart are a tie. */
+static void judge_again(const struct section *section, struct core_result *core)
+{
+	struct row *first = NULL;
+	size_t nr = 0;
+
+	for (struct row *row = section->rows; row < section->rows + section->nr_rows; row++) {
+		if (row->kind == ROW_NODE && row->core == core->core->type) {
+			first = first ?: row;
+			nr++;
+		}
+	}
+	core->bottleneck = core->rival = NULL;
+	verdict_judge(core, first, nr, false);
+}
+
 int repeat_results(struct repeat *repeat, struct analysis *analysis, struct results **results,
 		   struct error *err)
 {
@@ -144,6 +161,9 @@ int repeat_results(struct repeat *repeat, struct analysis *analysis, struct resu
 
 		for (struct row *row = section->rows; row < section->rows + section->nr_rows; row++)
 			add_interval(row, moments_of(history, row), &critical);
+		for (unsigned core = 0; core < section->nr_cores; core++)
+			if (section->cores[core].verdict >= VERDICT_BOTTLENECK)
+				judge_again(section, &section->cores[core]);
 	}
 	return 0;
 }
