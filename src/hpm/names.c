@@ -2,6 +2,13 @@
 #include "hpm/resolve.h"
 #include "hpm/table.h"
 
+static void offer(const char *name, const char *brief, name_visitor *visit, void *context)
+{
+	visit(context,
+	      &(struct event_name){
+		      .name = name, .source = SOURCE_CATALOG, .brief = brief, .description = "" });
+}
+
 static void offer_group(const struct hpm_group *group, struct arena *arena, name_visitor *visit,
 			void *context)
 {
@@ -14,7 +21,7 @@ static void offer_group(const struct hpm_group *group, struct arena *arena, name
 	for (unsigned i = 0; i < group->nr_slots; i++)
 		if (!hpm_is_last_sample(group->events[i]->name))
 			brief = arena_printf(arena, "%s %s", brief, group->events[i]->name);
-	visit(context, &(struct event_name){ name, NULL, SOURCE_CATALOG, brief, "" });
+	offer(name, brief, visit, context);
 }
 
 void hpm_names_each(name_visitor *visit, void *context)
@@ -28,8 +35,7 @@ void hpm_names_each(name_visitor *visit, void *context)
 				     hpm_domain_name(event->domain));
 
 		if (!hpm_is_last_sample(event->name))
-			visit(context,
-			      &(struct event_name){ event->name, NULL, SOURCE_CATALOG, brief, "" });
+			offer(event->name, brief, visit, context);
 	}
 	vec_each(group, &table.groups)
 		offer_group(group, &table.arena, visit, context);
