@@ -65,7 +65,7 @@ void child_run(const struct launch *launch, const struct surroundings *surroundi
 		_exit(EXIT_FAILURE);
 	if (ready) {
 		if (launch->scheduler_times)
-			proc_schedstat(&report->schedstat, getpid());
+			proc_schedstat(&report->schedstat, 0);
 		restore(surroundings);
 		getrusage(RUSAGE_SELF, &report->usage);
 		report->start_ns = monotonic_ns();

@@ -17,10 +17,21 @@ static struct diagnosis diagnose(const struct lineup *lineup, const struct event
 								.pid = attached ? place.task : 0 });
 }
 
+/* Beside events that the user named, others are only there in case they come free. */
+static bool would_be_missed(const struct lineup *lineup, const struct demand_item *item)
+{
+	const struct selection *selection = &lineup->selection;
+
+	if (item->need == NEED_OPTIONAL)
+		return !selection->events && !selection->metrics && !selection->preset &&
+		       !selection->definitions.nr;
+	return item->need < NEED_YARDSTICK;
+}
+
 static void add_gap(struct lineup *lineup, const struct demand_item *item,
 		    const struct diagnosis *diagnosis)
 {
-	if (item->need >= NEED_YARDSTICK)
+	if (!would_be_missed(lineup, item))
 		return;
 	vec_each(gap, &lineup->gaps) {
 		if (strcmp(gap->diagnosis.why, diagnosis->why) != 0)
@@ -224,17 +235,16 @@ static int open_passes(const struct plan *plan, struct bank *bank,
 int lineup_settle(struct lineup *lineup, struct bank *bank, const struct bank_request *request,
 		  struct error *err)
 {
-	for (int rc = 0;;) {
+	for (;;) {
 		struct group_failure failure;
+		int rc;
 
-		if (open_passes(lineup->plan, bank, request, &failure) < 0) {
-			rc = give_way(lineup, &failure, err);
-		} else if (give_way_to_starvation(lineup)) {
-			bank_close(bank);
+		if (give_way_to_starvation(lineup))
 			rc = replan(lineup, err);
-		} else {
+		else if (open_passes(lineup->plan, bank, request, &failure) < 0)
+			rc = give_way(lineup, &failure, err);
+		else
 			return 0;
-		}
 		if (rc < 0)
 			return rc;
 	}

@@ -52,6 +52,7 @@ static bool starves_here(const struct plan_group *plan)
 	if (group_open(&group, plan, (struct place){ .cpu = -1 }, GROUP_PINNED, &ignored) < 0)
 		return false;
 	starved = group_enable(&group, true) == 0 && !group_read(&group, 0);
+	group_enable(&group, false);
 	group_close(&group);
 	return starved;
 }
