@@ -110,7 +110,7 @@ void evaluation_run(struct evaluation *evaluation, const struct estimates *estim
 
 	evaluation->all_lanes = view->uses_cpus;
 	for (size_t i = 0; i < estimates->figures->all.nr; i++)
-		evaluation->all_lanes |= estimates->of_figure[i].sigma > 0;
+		evaluation->all_lanes |= estimates->of_figure[i].status == STATUS_SCALED;
 	vec_each(source, &view->sources) {
 		size_t input = (size_t)(source - view->sources.at);
 

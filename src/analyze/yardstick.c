@@ -403,7 +403,10 @@ void yardsticks_apply(struct yardsticks *yardsticks, struct estimates *estimates
 	vec_each(subject, &yardsticks->subjects) {
 		struct estimate *estimate = &estimates->of_figure[subject->figure];
 
-		if (estimate->status == STATUS_SCALED ||
+		/* Fractions pooled over groups miss no time, but each was rounded on its own. */
+		if (estimate->rounding > 0 && estimate->status == STATUS_OK && yardsticks->figures->nr_passes == 1)
+			estimate->status = STATUS_SCALED;
+		else if (estimate->status == STATUS_SCALED ||
 		    (estimate->status == STATUS_OK && yardsticks->figures->nr_passes > 1))
 			improve(yardsticks, subject, estimate, unlike);
 	}
