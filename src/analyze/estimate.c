@@ -69,11 +69,16 @@ static double eligible_ns(const struct estimates *estimates, const struct figure
 			 reading->enabled_ns - (clock->enabled_ns - clock->running_ns)));
 }
 
+double estimate_nr_turns(const struct estimate *estimate)
+{
+	return fmax(1, estimate->running_ns / TURN_NS);
+}
+
 double estimate_sampling_error(const struct estimate *estimate, double variation)
 {
 	double missed = fmax(0, 1 - estimate->running / 100);
 
-	return variation * sqrt(missed / fmax(1, estimate->running_ns / TURN_NS));
+	return variation * sqrt(missed / estimate_nr_turns(estimate));
 }
 
 struct pool {

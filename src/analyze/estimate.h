@@ -42,6 +42,9 @@ struct estimate estimate_counter(const struct estimates *estimates, const struct
 /* The counter's reading if it has a count in the scope last taken, else NULL. */
 const struct reading *estimates_reading(const struct estimates *estimates, size_t counter);
 
+/* About how many turns on the counters it had; at least 1. */
+double estimate_nr_turns(const struct estimate *estimate);
+
 /*
  * The standard error, as a fraction, of a count that saw only part of the run, if its rate varies
  * by `variation` of itself from one turn to the next.

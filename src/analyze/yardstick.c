@@ -13,16 +13,20 @@
  * An event's error, as a multiple of the groups' disagreement: where its parent node scaled it,
  * and where only cycles or time did. cpuperf-topdown(1) says how well the errors hold.
  */
-#define RESIDUE_OF_PARENT 0.5
+#define RESIDUE_OF_PARENT 0.35
 #define RESIDUE_OF_BASE 1.2
+/* Bounds on the part that an event is of its parent, for that error. */
+#define RARE_PART 0.01
+#define LEAST_PART 0.2
+#define LARGEST_PART 0.97
 /* Between turns, even a steady program's rates vary by this much, as does a busy core's clock. */
-#define LEAST_VARIATION 0.02
+#define LEAST_VARIATION 0.015
 #define LARGEST_CORRECTION 10
 
 struct yardstick {
 	const char *formula;
 	int step; /* negative if it cannot be had */
-	unsigned nr_fractions; /* among its inputs */
+	double roundings; /* how many rounded fractions it is made of, each by its weight squared */
 	double overall; /* per unit of the base */
 	double trust; /* how much of a group's deviation is real, and not rounding */
 };
@@ -32,6 +36,7 @@ struct subject {
 	size_t figure;
 	size_t yardstick;
 	size_t group; /* of its first counter, among `groups` */
+	double looseness; /* how much more than most events it strays from its yardstick */
 	bool paced; /* it follows the clock rate, not the program */
 };
 
@@ -43,6 +48,7 @@ struct yardsticks {
 	VEC(struct subject) subjects;
 	VEC(int) groups;
 	step_list inputs; /* figures */
+	double rounding; /* the variance that rounding gives one fraction, per unit of the base */
 	long cycles, slots; /* figures, or negative */
 	struct value *input_values, *values;
 	double *seen; /* by group and yardstick: the rate that the group saw; NAN if it cannot tell
@@ -79,12 +85,12 @@ static bool matches(const char *patterns, const char *name)
 	return false;
 }
 
-static const char *formula_for(const struct model *model, const char *event)
+static const char *setting_for(const struct model *model, const char *keyword, const char *event)
 {
 	const setting_list *settings = model_settings(model);
 
 	for (size_t i = settings->nr; i-- > 0;)
-		if (strcmp(settings->at[i].keyword, "yardstick") == 0 &&
+		if (strcmp(settings->at[i].keyword, keyword) == 0 &&
 		    matches(settings->at[i].name, event))
 			return settings->at[i].value;
 	return "1";
@@ -94,7 +100,6 @@ static size_t add_yardstick(struct yardsticks *yardsticks, struct binder *binder
 			    const char *formula)
 {
 	struct yardstick added = { .formula = formula };
-	size_t first_input = yardsticks->inputs.nr;
 	struct error ignored;
 
 	vec_each(yardstick, &yardsticks->all)
@@ -104,9 +109,7 @@ static size_t add_yardstick(struct yardsticks *yardsticks, struct binder *binder
 	if (added.step < 0 || program_is_absent(&yardsticks->program, added.step))
 		added.step = program_constant(&yardsticks->program, yardsticks->all.nr ? NAN : 1);
 	program_inputs(&yardsticks->program, added.step, &yardsticks->inputs);
-	for (size_t i = first_input; i < yardsticks->inputs.nr; i++)
-		added.nr_fractions +=
-			yardsticks->figures->all.at[yardsticks->inputs.at[i]].is_fraction;
+
 	vec_each(yardstick, &yardsticks->all)
 		if (yardstick->step == added.step)
 			return (size_t)(yardstick - yardsticks->all.at);
@@ -148,9 +151,29 @@ static void add_subjects(struct yardsticks *yardsticks, struct binder *binder,
 		for (size_t i = 0; i < ARRAY_SIZE(paced); i++)
 			subject.paced |= paced[i] == (long)subject.figure;
 		if (figure->counters.nr == 1 && !subject.paced)
-			subject.yardstick = add_yardstick(yardsticks, binder,
-							  formula_for(model, figure->first->name));
+			subject.yardstick =
+				add_yardstick(yardsticks, binder,
+					      setting_for(model, "yardstick", figure->first->name));
+		subject.looseness = strtod(setting_for(model, "loose", figure->first->name), NULL);
 		vec_add(&yardsticks->subjects, subject);
+	}
+}
+
+/* Yardsticks are sums, so a fraction's weight is their value when it is 1 and all else is 0. */
+static void count_roundings(struct yardsticks *yardsticks)
+{
+	vec_each(subject, &yardsticks->subjects) {
+		double *input = &yardsticks->input_values[subject->figure].lanes[0];
+
+		if (!yardsticks->figures->all.at[subject->figure].is_fraction)
+			continue;
+		*input = 1;
+		program_run(&yardsticks->program, yardsticks->input_values, yardsticks->values,
+			    false);
+		*input = 0;
+		vec_each(yardstick, &yardsticks->all)
+			yardstick->roundings +=
+				pow(yardsticks->values[yardstick->step].lanes[0], 2);
 	}
 }
 
@@ -177,7 +200,7 @@ struct yardsticks *yardsticks_new(struct figures *figures, const struct core *co
 	yardsticks->cycles = find(yardsticks, "cycles", -1);
 	yardsticks->slots = find(yardsticks, "slots", -1);
 	binder = binder_new(model, &source, &yardsticks->program);
-	add_yardstick(yardsticks, binder, formula_for(model, ""));
+	add_yardstick(yardsticks, binder, setting_for(model, "yardstick", ""));
 	add_subjects(yardsticks, binder, model);
 	binder_free(binder);
 
@@ -189,6 +212,7 @@ struct yardsticks *yardsticks_new(struct figures *figures, const struct core *co
 	yardsticks->values = mem_alloc(yardsticks->program.steps.nr, sizeof(struct value));
 	yardsticks->seen =
 		mem_alloc((yardsticks->groups.nr + 1) * yardsticks->all.nr, sizeof(double));
+	count_roundings(yardsticks);
 	return yardsticks;
 }
 
@@ -284,7 +308,6 @@ static double trust_in(const struct scatter *scatter, double rounding)
 	return rounding > 0 ? real / (real + rounding) : 1;
 }
 
-/* Per unit of the base, squared. */
 static double rounding_variance(const struct yardsticks *yardsticks,
 				const struct estimates *estimates)
 {
@@ -297,7 +320,7 @@ static double rounding_variance(const struct yardsticks *yardsticks,
 	return isnan(slots) ? 0 : ROUNDING_VARIANCE * slots * slots;
 }
 
-static void weigh_yardsticks(struct yardsticks *yardsticks, double rounding)
+static void weigh_yardsticks(struct yardsticks *yardsticks)
 {
 	for (size_t i = 1; i < yardsticks->all.nr; i++) {
 		struct yardstick *yardstick = &yardsticks->all.at[i];
@@ -306,7 +329,7 @@ static void weigh_yardsticks(struct yardsticks *yardsticks, double rounding)
 		yardstick->overall = seen_by(yardsticks, yardsticks->groups.nr)[i];
 		for (size_t group = 0; group < yardsticks->groups.nr; group++)
 			scatter_add(&scatter, seen_by(yardsticks, group)[i] - yardstick->overall);
-		yardstick->trust = trust_in(&scatter, rounding * yardstick->nr_fractions);
+		yardstick->trust = trust_in(&scatter, yardsticks->rounding * yardstick->roundings);
 	}
 }
 
@@ -314,15 +337,15 @@ static void weigh_yardsticks(struct yardsticks *yardsticks, double rounding)
  * How unlike the groups' views were, as a fraction of a typical carried event; NAN if nothing
  * tells. It also sets the rounding error of the fractions, which averages out only where they vary.
  */
-static double disagreement(const struct yardsticks *yardsticks, struct estimates *estimates,
-			   double rounding)
+static double disagreement(const struct yardsticks *yardsticks, struct estimates *estimates)
 {
 	size_t overall = yardsticks->groups.nr;
-	double base = seen_by(yardsticks, overall)[0], distance = 0, size = 0;
+	double base = seen_by(yardsticks, overall)[0], distance = 0;
+	unsigned nr = 0;
 
 	vec_each(subject, &yardsticks->subjects) {
 		const struct figure *figure = &yardsticks->figures->all.at[subject->figure];
-		double own_rounding = figure->is_fraction ? rounding : 0, mean;
+		double own_rounding = figure->is_fraction ? yardsticks->rounding : 0, mean;
 		struct scatter scatter = { 0 };
 
 		if (figure->counters.nr < 2 || subject->paced)
@@ -339,27 +362,68 @@ static double disagreement(const struct yardsticks *yardsticks, struct estimates
 			sqrt(own_rounding *
 			     (1 - trust_in(&scatter, own_rounding) * (1 - 1.0 / scatter.nr)));
 		if (mean > 0) {
-			distance += real_variance(&scatter, own_rounding) / mean;
-			size += mean;
+			distance += real_variance(&scatter, own_rounding) / (mean * mean);
+			nr++;
 		}
 	}
-	return size > 0 ? sqrt(distance / size) : NAN;
+	return nr ? sqrt(distance / nr) : NAN;
 }
 
-/* Sets *by_parent if more than the base took part. */
-static double correction(const struct yardsticks *yardsticks, const struct subject *subject,
-			 bool *by_parent)
+/* How the subject's own yardstick changes it, beyond the base; NAN if it cannot be used. */
+static double parent_ratio(const struct yardsticks *yardsticks, const struct subject *subject)
 {
 	const struct yardstick *yardstick = &yardsticks->all.at[subject->yardstick];
-	const double *seen = seen_by(yardsticks, subject->group);
-	double factor = seen_by(yardsticks, yardsticks->groups.nr)[0] / seen[0];
+	double seen = seen_by(yardsticks, subject->group)[subject->yardstick];
 	double ratio = yardstick->overall /
-		       (yardstick->overall +
-			yardstick->trust * (seen[subject->yardstick] - yardstick->overall));
+		       (yardstick->overall + yardstick->trust * (seen - yardstick->overall));
 
-	*by_parent = subject->yardstick && ratio > 1.0 / LARGEST_CORRECTION &&
-		     ratio < LARGEST_CORRECTION;
-	return *by_parent ? factor * ratio : factor;
+	return subject->yardstick && ratio > 1.0 / LARGEST_CORRECTION &&
+			       ratio < LARGEST_CORRECTION ?
+		       ratio :
+		       NAN;
+}
+
+/*
+ * The relative error that scaling by the parent leaves. The part that an event is of its parent
+ * varies as a proportion does: little when it is nearly all of it. A rare event need not follow
+ * its parent at all, so there the correction itself is in doubt.
+ */
+static double residue(const struct yardsticks *yardsticks, const struct subject *subject,
+		      const struct estimate *estimate, double unlike)
+{
+	const struct yardstick *yardstick = &yardsticks->all.at[subject->yardstick];
+	double base = seen_by(yardsticks, yardsticks->groups.nr)[0] * estimate->eligible_ns;
+	double part = estimate->input / (yardstick->overall * base);
+	double bounded = fmin(LARGEST_PART, fmax(LEAST_PART, part));
+	double doubt = part < RARE_PART ? (parent_ratio(yardsticks, subject) - 1) / 2 : 0;
+	double rounding = yardstick->trust * sqrt(yardstick->roundings * yardsticks->rounding) /
+			  yardstick->overall;
+
+	return hypot(RESIDUE_OF_PARENT * subject->looseness * unlike *
+			     sqrt((1 - bounded) / bounded),
+		     hypot(doubt, rounding));
+}
+
+static double standard_error(const struct yardsticks *yardsticks, const struct subject *subject,
+			     const struct estimate *estimate, double unlike)
+{
+	double share = estimate->running / 100, relative;
+
+	/*
+	 * A few carried events are weak evidence. So meet halfway with what one change of phase
+	 * does, which is to misplace one turn; a steady program still comes out with no error.
+	 */
+	unlike = sqrt(unlike / estimate_nr_turns(estimate));
+	if (yardsticks->figures->all.at[subject->figure].counters.nr > 1)
+		relative = unlike * sqrt(1 - share);
+	else if (isnan(parent_ratio(yardsticks, subject)))
+		relative = unlike * RESIDUE_OF_BASE;
+	else
+		relative = residue(yardsticks, subject, estimate, unlike);
+	relative = hypot(relative, estimate_sampling_error(estimate, LEAST_VARIATION));
+	/* A rare event also falls into a group's turns by chance. */
+	return hypot(relative * estimate->input,
+		     sqrt((estimate->input * share + 1) * (1 - share)) / share);
 }
 
 static void improve(const struct yardsticks *yardsticks, const struct subject *subject,
@@ -367,47 +431,41 @@ static void improve(const struct yardsticks *yardsticks, const struct subject *s
 {
 	const struct figure *figure = &yardsticks->figures->all.at[subject->figure];
 	const struct recording *recording = yardsticks->figures->recording;
-	double share = estimate->running / 100, relative;
-	bool by_parent = false;
+	double ratio = parent_ratio(yardsticks, subject);
 
 	if (figure->counters.nr == 1)
-		estimate->input *= correction(yardsticks, subject, &by_parent);
+		estimate->input *= seen_by(yardsticks, yardsticks->groups.nr)[0] /
+				   seen_by(yardsticks, subject->group)[0] *
+				   (isnan(ratio) ? 1 : ratio);
 	if (estimate->status != STATUS_SCALED || yardsticks->figures->nr_passes > 1)
 		return;
 	if (!recording->selection.no_scale)
 		estimate->value = figure->first->unit ? estimate->input : rint(estimate->input);
 	if (subject->paced && !recording->system_wide)
 		unlike = 0;
-	if (isnan(unlike))
-		return;
-	/* Copies that nearly cover the run miss little, however unlike the groups are. */
-	if (figure->counters.nr > 1)
-		unlike *= sqrt(1 - share);
-	relative = hypot(unlike * (by_parent ? RESIDUE_OF_PARENT : RESIDUE_OF_BASE),
-			 estimate_sampling_error(estimate, LEAST_VARIATION));
-	/* A rare event also falls into a group's turns by chance. */
-	estimate->sigma = hypot(relative * estimate->input,
-				sqrt((estimate->input * share + 1) * (1 - share)) / share);
+	if (!isnan(unlike))
+		estimate->sigma = standard_error(yardsticks, subject, estimate, unlike);
 }
 
 void yardsticks_apply(struct yardsticks *yardsticks, struct estimates *estimates)
 {
-	double rounding, unlike;
+	double unlike;
 
 	if (!yardsticks || estimates->core_ns[yardsticks->query.core->type] == 0)
 		return;
 	measure(yardsticks, estimates);
-	rounding = rounding_variance(yardsticks, estimates);
-	weigh_yardsticks(yardsticks, rounding);
-	unlike = disagreement(yardsticks, estimates, rounding);
+	yardsticks->rounding = rounding_variance(yardsticks, estimates);
+	weigh_yardsticks(yardsticks);
+	unlike = disagreement(yardsticks, estimates);
 	vec_each(subject, &yardsticks->subjects) {
 		struct estimate *estimate = &estimates->of_figure[subject->figure];
 
 		/* Fractions pooled over groups miss no time, but each was rounded on its own. */
-		if (estimate->rounding > 0 && estimate->status == STATUS_OK && yardsticks->figures->nr_passes == 1)
+		if (estimate->rounding > 0 && estimate->status == STATUS_OK &&
+		    yardsticks->figures->nr_passes == 1)
 			estimate->status = STATUS_SCALED;
 		else if (estimate->status == STATUS_SCALED ||
-		    (estimate->status == STATUS_OK && yardsticks->figures->nr_passes > 1))
+			 (estimate->status == STATUS_OK && yardsticks->figures->nr_passes > 1))
 			improve(yardsticks, subject, estimate, unlike);
 	}
 }

@@ -37,7 +37,7 @@ static const char *const kind_names[] = {
 	[DEFINITION_METRIC] = "metric", [DEFINITION_NODE] = "node", [DEFINITION_HELPER] = "let"
 };
 
-static const char *const setting_names[] = { "advice", "carry",	 "check", "clock",
+static const char *const setting_names[] = { "advice", "carry",	 "check", "clock",    "loose",
 					     "preset", "useful", "whole", "yardstick" };
 
 static const struct attribute {

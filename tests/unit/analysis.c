@@ -186,7 +186,7 @@ TEST(deep_nodes_follow_their_parent_not_the_time)
 	play(&run, "raptorlake",
 	     (struct selection){ .mode = MODE_TOPDOWN, .level = 3, .core = CORE_P }, phases);
 	assert_near(row(&run, "memory_bound", CORE_P)->value, memory, 1e-3);
-	ck_assert_int_eq(row(&run, "memory_bound", CORE_P)->status, STATUS_OK);
+	ck_assert_double_eq(row(&run, "memory_bound", CORE_P)->running, 100);
 	assert_near(row(&run, "dram_bound", CORE_P)->value, 0.6 * memory, 0.01);
 	ck_assert_int_eq(row(&run, "dram_bound", CORE_P)->status, STATUS_SCALED);
 	ck_assert_double_gt(row(&run, "dram_bound", CORE_P)->error, 0);
