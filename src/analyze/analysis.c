@@ -369,6 +369,8 @@ static void add_section(struct analysis *analysis, const struct counts *counts,
 		}
 	}
 	pending.first_node[section.nr_cores] = analysis->rows.nr;
+	if (analysis->recording->selection.mode == MODE_TOPDOWN && health_slept(estimates))
+		section.cores[0].verdict = VERDICT_IDLE;
 	section.nr_rows = analysis->rows.nr - pending.first_row;
 	if (!*scope->name && isnan(counts->time_s))
 		health_check_run(analysis->views, section.nr_cores, estimates, &analysis->warnings);

@@ -4,6 +4,8 @@
 #include "base/quote.h"
 
 #define MOSTLY_WAITING 0.5
+/* In a shorter run, starting the process is most of the wait. */
+#define NOTICEABLE_S 0.02
 
 static const struct row *find_row(const struct section *section, const char *name,
 				  enum core_type core)
@@ -100,7 +102,9 @@ static struct finding describe_verdict(const struct results *results, const stru
 	switch (core->verdict) {
 	case VERDICT_IDLE:
 		return (struct finding){
-			.summary = "These CPUs were idle, so there is no tree to show.",
+			.summary = results->recording->system_wide ?
+					   "These CPUs were idle, so there is no tree to show." :
+					   "The program was idle, so there is no tree to show.",
 			.next = { "cpuperf topdown -- COMMAND" },
 		};
 	case VERDICT_INCOMPLETE:
@@ -134,13 +138,26 @@ static struct finding describe_verdict(const struct results *results, const stru
 	}
 }
 
+static const struct core_result *busiest(const struct section *section)
+{
+	const struct core_result *most = section->cores;
+
+	for (const struct core_result *core = most; core < section->cores + section->nr_cores;
+	     core++)
+		if (core->time_share > most->time_share)
+			most = core;
+	return most;
+}
+
 struct finding finding_describe(const struct results *results, const struct section *section,
 				const struct core_result *core, struct arena *arena)
 {
 	struct finding finding = describe_verdict(results, section, core, arena);
+	const struct row *elapsed = find_row(section, "elapsed", core->core->type);
 	const struct row *busy = find_row(section, "busy_cpus", core->core->type);
 
-	if (busy && busy->value < MOSTLY_WAITING && !results->recording->system_wide)
+	if (busy && busy->value < MOSTLY_WAITING && elapsed && elapsed->value > NOTICEABLE_S &&
+	    !results->recording->system_wide && core->ran && core == busiest(section))
 		finding.summary = arena_printf(
 			arena,
 			"The program was on a CPU for only %.0Lf%% of the time, so look first at what it waits for.%s%s",

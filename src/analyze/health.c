@@ -78,6 +78,20 @@ bool health_is_idle(const struct view *view, const struct estimates *estimates, 
 	       fmin(IDLE_MOST, fmax(IDLE_LEAST, IDLE_PER_CPU * cpu_ns / wall_ns));
 }
 
+bool health_slept(const struct estimates *estimates)
+{
+	const struct figures *figures = estimates->figures;
+	bool counted = false;
+
+	vec_each(figure, &figures->all) {
+		if (figure->on_core && estimates->ran[figure->core])
+			return false;
+		counted |= figure->on_core &&
+			   estimates->of_figure[figure - figures->all.at].status == STATUS_OK;
+	}
+	return counted;
+}
+
 bool health_tree_is_blank(const struct view *view, const struct estimates *estimates)
 {
 	size_t first = SIZE_MAX;

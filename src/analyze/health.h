@@ -21,6 +21,9 @@ void health_check_dead(const struct view *view, struct estimates *estimates,
 /* Whether whole CPUs were watched, and did next to nothing. */
 bool health_is_idle(const struct view *view, const struct estimates *estimates, double cycles);
 
+/* Whether the cores' counters worked, but the tasks never ran. */
+bool health_slept(const struct estimates *estimates);
+
 /* Whether cycles counted while every other input of level 1 stayed 0. */
 bool health_tree_is_blank(const struct view *view, const struct estimates *estimates);
 
