@@ -28,6 +28,8 @@ static void describe_group(const struct group *group, struct region_event *event
 	const struct plan_group *plan = group->plan;
 
 	events->group_size = (uint32_t)group->events.nr;
+	events->core_type = plan->kind == EVENT_CORE ? plan->core : CORE_ANY;
+	events->is_clock = plan->is_clock;
 	/* Top-down fractions share one register, and only read() turns them into counts. */
 	events->use_rdpmc = plan->kind == EVENT_CORE && !plan->has_metrics;
 	for (size_t i = 0; i < plan->members.nr; i++) {

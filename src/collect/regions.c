@@ -316,6 +316,22 @@ static double cpu_time_ns(struct regions *regions, bool interval)
 	return (double)(count_and_time[1] - mark_ns);
 }
 
+/* Other groups are scaled up to their enabled time, or on a hybrid CPU to the clock's running time.
+ */
+static void stretch(struct reading *reading, bool is_clock, double covered)
+{
+	if (covered < COVERS_ENOUGH) {
+		reading->status = STATUS_NOT_COUNTED;
+		return;
+	}
+	reading->enabled_ns /= covered;
+	if (is_clock && reading->running_ns > 0) {
+		reading->running_ns /= covered;
+		reading->count = (uint64_t)(reading->count / covered);
+		reading->status = STATUS_SCALED;
+	}
+}
+
 /* Threads that mark nothing have no hardware counters while others mark. */
 static void allow_for_unmarked(struct regions *regions, struct scope *total, bool interval)
 {
@@ -332,10 +348,7 @@ static void allow_for_unmarked(struct regions *regions, struct scope *total, boo
 			    reading->status != STATUS_OK || !(covered < COVERS_ALL))
 				continue;
 			least = covered < least ? covered : least;
-			if (covered < COVERS_ENOUGH)
-				reading->status = STATUS_NOT_COUNTED;
-			else
-				reading->enabled_ns = whole_ns;
+			stretch(reading, plan->is_clock, covered);
 		}
 	}
 	if (least < 1 && !interval)

@@ -21,6 +21,7 @@ struct profiler {
 	struct tally tally;
 	struct summary_options summary;
 	int64_t elapsed_ns, cpu_ns;
+	bool exhaustive; /* every event was a sample */
 	enum ending ending;
 };
 
@@ -94,9 +95,14 @@ static int sample_once(struct profiler *profiler, const struct core *pinned, str
 		watch(profiler, &sampler);
 		take_outcome(profiler);
 	}
-	for (size_t i = 0; i < MAX_CORES; i++)
-		if (sampler.sources[i].event)
-			profiler->summary.events[i] = sampler.sources[i].event;
+	for (size_t i = 0; i < MAX_CORES; i++) {
+		const struct source *source = &sampler.sources[i];
+
+		if (!source->event)
+			continue;
+		profiler->summary.events[i] = source->event;
+		profiler->exhaustive = !source->attr.freq && source->attr.sample_period == 1;
+	}
 	sampler_close(&sampler);
 	return rc;
 }
@@ -135,7 +141,7 @@ static void note_scarcity(struct profiler *profiler, uint64_t samples)
 		recording_note(recording,
 			       "There are no samples: the event did not occur often enough, as "
 			       "when a program only waits or ends at once.");
-	} else if (samples < FEW_SAMPLES) {
+	} else if (samples < FEW_SAMPLES && !profiler->exhaustive) {
 		recording_note(recording,
 			       "With only %u samples the shares are rough. Run for longer, or "
 			       "sample more often: -F or -c.",

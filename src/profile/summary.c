@@ -101,6 +101,9 @@ static void table_add(struct table *table, char *name, const char *label,
 		vec_add(&table->entries, (struct entry){ .name = arena_strdup(&table->names, name),
 							 .label = label });
 	}
+	/* A line of a header may have been inlined anywhere. */
+	if (table->entries.at[index].label != label)
+		table->entries.at[index].label = "(several)";
 	weight_add(&table->entries.at[index].weight, weight);
 	free(name);
 }
@@ -236,6 +239,7 @@ static void add_stacks(struct summary *summary)
 	uint32_t *path_of = mem_alloc(tally->weights.nr, sizeof(*path_of));
 	struct weight *weights = mem_alloc(tally->weights.nr, sizeof(*weights));
 	struct table table = { .index.exact = true };
+	struct weight rootless = { 0 };
 	struct pairs paths = { 0 };
 
 	/* A stack is numbered after its caller's. */
@@ -246,7 +250,14 @@ static void add_stacks(struct summary *summary)
 			&paths, stack.first == NO_CALLER ? NO_CALLER : path_of[stack.first],
 			summary->functions.of_place[stack.second]);
 		weight_add(&weights[path_of[i]], &tally->weights.at[i]);
+		if (stack.first == NO_CALLER)
+			weight_add(&rootless, &tally->weights.at[i]);
 	}
+	if (2 * samples_of(&rootless) > samples_of(&summary->total))
+		recording_note(
+			summary->recording,
+			"%.0f%% of the stacks have no caller: compile with -fno-omit-frame-pointer.",
+			percent(summary, &rootless));
 	for (size_t i = 0; i < paths.list.nr; i++)
 		if (samples_of(&weights[i]))
 			table_add(&table, name_path(summary, &paths, i), NULL, &weights[i]);

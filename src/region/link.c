@@ -71,51 +71,71 @@ static int fetch_block(struct link *link, const char *key, struct region_message
 	return 0;
 }
 
-static void unmap_pages(struct link_event *events, uint32_t nr)
+static void drop_pages(struct link_group *group, bool mapped)
 {
-	for (uint32_t i = 0; i < nr; i++) {
-		if (events[i].page)
-			munmap(events[i].page, getpagesize());
-		events[i].page = NULL;
-	}
+	for (uint32_t i = 0; mapped && group->pages && i < group->wanted->group_size; i++)
+		if (group->pages[i])
+			munmap(group->pages[i], getpagesize());
+	free(group->pages);
+	group->pages = NULL;
 }
 
-/* Whether rdpmc can read the event. The kernel allows it only while the page is mapped. */
-static bool map_page(struct link_event *event, int fd)
+/* The kernel allows rdpmc only while the event's page is mapped. */
+static void map_page(struct link_group *group, uint32_t member, int fd)
 {
-	void *page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
+	struct perf_event_mmap_page *page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 
-	if (page == MAP_FAILED)
-		return false;
-	event->page = page;
-	return event->page->cap_user_rdpmc;
+	if (page != MAP_FAILED)
+		group->pages[member] = page;
+	if (page == MAP_FAILED || !page->cap_user_rdpmc)
+		drop_pages(group, true);
 }
 
-static int open_group(struct link *link, uint32_t first, const struct region_message *message)
+static int open_group(const struct link *link, struct link_group *group,
+		      const struct region_message *message)
 {
-	struct region_event *wanted = &link->block->events[first];
-	struct link_event *events = &link->events[first];
-	bool direct = HAVE_RDPMC && wanted->use_rdpmc;
+	const struct region_event *wanted = group->wanted;
 
+	if (HAVE_RDPMC && wanted->use_rdpmc)
+		group->pages = calloc(wanted->group_size, sizeof(struct perf_event_mmap_page *));
 	for (uint32_t i = 0; i < wanted->group_size; i++) {
-		int fd = (int)syscall(SYS_perf_event_open, wanted[i].attr, 0, -1, events->fd,
+		int fd = (int)syscall(SYS_perf_event_open, wanted[i].attr, 0, -1, group->fd,
 				      PERF_FLAG_FD_CLOEXEC);
 		int rc;
 
 		if (fd < 0)
 			return -errno;
-		direct = direct && map_page(&events[i], fd);
+		if (group->pages)
+			map_page(group, i, fd);
 		rc = cpuperf_send(link->socket, message, fd);
 		if (i == 0)
-			events->fd = fd;
+			group->fd = fd;
 		else
 			close(fd);
 		if (rc < 0)
 			return rc;
 	}
-	if (!direct)
-		unmap_pages(events, wanted->group_size);
-	return move_up(&events->fd);
+	return move_up(&group->fd);
+}
+
+static int open_groups(struct link *link, const struct region_message *message)
+{
+	const struct region_block *block = link->block;
+	size_t word = 1;
+	int rc = 0;
+
+	link->groups = calloc(block->nr_events + 1, sizeof(*link->groups));
+	link->snapshot = calloc(block->nr_words, sizeof(*link->snapshot));
+	if (!link->groups || !link->snapshot)
+		return -ENOMEM;
+	for (uint32_t i = 0; rc == 0 && i < block->nr_events; i += block->events[i].group_size) {
+		struct link_group *group = &link->groups[link->nr_groups++];
+
+		*group = (struct link_group){ &block->events[i], -1, NULL, link->snapshot + word };
+		word += REGION_GROUP_COUNTS + group->wanted->group_size;
+		rc = open_group(link, group, message);
+	}
+	return rc;
 }
 
 int cpuperf_link_open(struct link *link, const char *key)
@@ -123,68 +143,78 @@ int cpuperf_link_open(struct link *link, const char *key)
 	struct region_message message = { .version = REGION_VERSION,
 					  .step = REGION_HELLO,
 					  .tid = (int32_t)syscall(SYS_gettid) };
-	const struct region_block *block;
 	int none, rc;
 
 	memcpy(message.secret, key + REGION_KEY_LENGTH, REGION_KEY_LENGTH);
 	prctl(PR_GET_NAME, message.thread_name);
 	rc = fetch_block(link, key, &message);
-	block = link->block;
-	if (!block)
+	if (!link->block)
 		return rc;
-	link->events = calloc(block->nr_events + 1, sizeof(*link->events));
-	if (!link->events)
-		return -ENOMEM;
-	for (uint32_t i = 0; i < block->nr_events; i++)
-		link->events[i].fd = -1;
-
 	message.step = REGION_EVENT;
 	rc = move_up(&link->socket);
-	for (uint32_t i = 0; rc == 0 && i < block->nr_events; i += block->events[i].group_size)
-		rc = open_group(link, i, &message);
+	if (rc == 0)
+		rc = open_groups(link, &message);
 	message.step = REGION_START;
 	return rc < 0 ? rc : ask(link, &message, &none);
 }
 
-static bool read_directly(const struct link_event *events, uint32_t nr, uint64_t *words)
+static bool read_directly(const struct link_group *group)
 {
 	struct rdpmc_reading reading;
 
-	for (uint32_t i = nr; i--;) {
-		if (!rdpmc_read(events[i].page, &reading))
+	for (uint32_t i = group->wanted->group_size; i--;) {
+		if (!rdpmc_read(group->pages[i], &reading))
 			return false;
-		words[REGION_GROUP_COUNTS + i] = reading.count;
-		words[REGION_GROUP_ENABLED] = reading.enabled_ns;
-		words[REGION_GROUP_RUNNING] = reading.running_ns;
+		group->words[REGION_GROUP_COUNTS + i] = reading.count;
+		group->words[REGION_GROUP_ENABLED] = reading.enabled_ns;
+		group->words[REGION_GROUP_RUNNING] = reading.running_ns;
 	}
-	words[REGION_GROUP_SIZE] = nr;
 	return true;
 }
 
-int cpuperf_link_read(const struct link *link, uint64_t *snapshot)
+static int read_group(const struct link_group *group)
 {
-	const struct region_block *block = link->block;
-	struct timespec now;
+	long size = (long)sizeof(uint64_t) * (REGION_GROUP_COUNTS + group->wanted->group_size), got;
 
-	if (atomic_load_explicit(&block->abandoned, memory_order_relaxed))
+	if (group->pages && read_directly(group))
+		return 0;
+	/* Not read(), at which a thread could be cancelled. */
+	got = syscall(SYS_read, group->fd, group->words, size);
+	return got == size ? 0 : got < 0 ? -errno : -EBUSY;
+}
+
+static uint64_t time_away_ns(const struct link_group *clock)
+{
+	return clock->words[REGION_GROUP_ENABLED] - clock->words[REGION_GROUP_RUNNING];
+}
+
+/* While the thread stays on one core type, the other types' groups gain nothing. */
+int cpuperf_link_read(struct link *link)
+{
+	const struct link_group *home = link->home;
+	uint64_t away_ns = home ? time_away_ns(home) : 0;
+	struct timespec now;
+	bool stayed;
+	int rc;
+
+	if (atomic_load_explicit(&link->block->abandoned, memory_order_relaxed))
 		return -EBADF;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	*snapshot++ = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-	for (uint32_t i = 0, nr; i < block->nr_events; i += nr) {
-		const struct link_event *leader = &link->events[i];
-		long size, got;
+	link->snapshot[0] = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+	rc = home ? read_group(home) : 0;
+	stayed = home && time_away_ns(home) == away_ns;
+	for (size_t i = 0; rc == 0 && i < link->nr_groups; i++) {
+		const struct link_group *group = &link->groups[i];
+		unsigned type = group->wanted->core_type;
+		uint64_t running_ns = group->words[REGION_GROUP_RUNNING];
 
-		nr = block->events[i].group_size;
-		size = (long)sizeof(*snapshot) * (REGION_GROUP_COUNTS + nr);
-		if (!leader->page || !read_directly(leader, nr, snapshot)) {
-			/* Not read(), at which a thread could be cancelled. */
-			got = syscall(SYS_read, leader->fd, snapshot, size);
-			if (got != size)
-				return got < 0 ? -errno : -EBUSY;
-		}
-		snapshot += REGION_GROUP_COUNTS + nr;
+		if (group == home || (stayed && type && type != home->wanted->core_type))
+			continue;
+		rc = read_group(group);
+		if (group->wanted->is_clock && group->words[REGION_GROUP_RUNNING] != running_ns)
+			link->home = group;
 	}
-	return 0;
+	return rc;
 }
 
 void cpuperf_link_close(struct link *link, bool forked)
@@ -193,18 +223,19 @@ void cpuperf_link_close(struct link *link, bool forked)
 	bool ours = true;
 	uint64_t id;
 
-	for (uint32_t i = 0; link->events && i < link->block->nr_events; i++) {
-		int fd = link->events[i].fd;
+	for (size_t i = 0; i < link->nr_groups; i++) {
+		struct link_group *group = &link->groups[i];
 
-		if (fd >= 0 && (ours = ours && ioctl(fd, PERF_EVENT_IOC_ID, &id) == 0))
-			close(fd);
+		ours = ours && (group->fd < 0 || ioctl(group->fd, PERF_EVENT_IOC_ID, &id) == 0);
+		if (ours && group->fd >= 0)
+			close(group->fd);
+		drop_pages(group, !forked);
 	}
-	if (link->events && !forked)
-		unmap_pages(link->events, link->block->nr_events);
-	free(link->events);
+	free(link->groups);
+	free(link->snapshot);
 	if (link->block)
 		munmap(link->block, link->block->size);
-	if (link->socket >= 0 && ours)
+	if (ours && link->socket >= 0)
 		close(link->socket);
 	*link = (struct link){ .socket = -1 };
 }

@@ -102,11 +102,10 @@ static int attach(void)
 	rc = cpuperf_link_open(&tree->link, key);
 	if (rc < 0)
 		return rc;
-	thread->snapshots_size =
-		sizeof(uint64_t) * (REGION_MAX_DEPTH + 1) * tree->link.block->nr_words;
+	thread->snapshots_size = sizeof(uint64_t) * REGION_MAX_DEPTH * tree->link.block->nr_words;
 	tree->snapshots = allocate(thread->snapshots_size);
 	/* A first read, for the page faults of the clock and of the code. */
-	return tree->snapshots ? cpuperf_link_read(&tree->link, tree->snapshots) : -ENOMEM;
+	return tree->snapshots ? cpuperf_link_read(&tree->link) : -ENOMEM;
 }
 
 static void thread_exits(void *thread)

@@ -63,8 +63,13 @@ enum { REGION_GROUP_SIZE, REGION_GROUP_ENABLED, REGION_GROUP_RUNNING, REGION_GRO
 
 struct region_event {
 	uint64_t attr[32]; /* a struct perf_event_attr of any version, padded with zeros */
-	uint32_t group_size; /* in a leader, which its members follow; else 0 */
-	uint32_t use_rdpmc; /* in a leader: its members' registers hold plain counts */
+
+	/* The rest is set only in a leader, which its members follow. */
+	uint32_t group_size;
+	uint8_t use_rdpmc; /* the registers hold plain counts */
+	uint8_t core_type; /* on a hybrid CPU, from 1; else 0 */
+	uint8_t is_clock; /* it runs whenever the thread is on that core type */
+	uint8_t padding;
 };
 
 /* The events follow it, and the nodes follow those. */

@@ -99,9 +99,11 @@ int cpuperf_tree_begin(struct tree *tree, const char *name)
 	}
 	if (parent || !tree->depth)
 		frame.node = find_node(tree, parent, name, frame.hash);
-	rc = frame.node ? cpuperf_link_read(&tree->link, snapshot_at(tree, tree->depth)) : 0;
+	rc = frame.node ? cpuperf_link_read(&tree->link) : 0;
 	if (rc < 0)
 		return rc;
+	memcpy(snapshot_at(tree, tree->depth), tree->link.snapshot,
+	       tree->link.block->nr_words * sizeof(uint64_t));
 	tree->frames[tree->depth++] = frame;
 	tree->link.block->innermost = frame.node;
 	return 0;
@@ -128,8 +130,8 @@ static int add_call(struct tree *tree, struct region_node *node, const uint64_t 
 	uint64_t calls = atomic_load_explicit(&node->calls, memory_order_relaxed);
 	const uint64_t *old = node->sums + calls % 2 * nr;
 	uint64_t *new = node->sums + (calls + 1) % 2 * nr;
-	uint64_t *now = snapshot_at(tree, REGION_MAX_DEPTH);
-	int rc = cpuperf_link_read(&tree->link, now);
+	const uint64_t *now = tree->link.snapshot;
+	int rc = cpuperf_link_read(&tree->link);
 
 	if (rc < 0)
 		return rc;

@@ -15,7 +15,7 @@ struct tree_frame {
 /* All zero, but for an open link and the snapshots, is a thread outside any region. */
 struct tree {
 	struct link link;
-	uint64_t *snapshots; /* room for REGION_MAX_DEPTH + 1 */
+	uint64_t *snapshots; /* one for each frame */
 	uint64_t excess; /* open regions beyond the deepest frame */
 	uint64_t inherited; /* regions that were open before this tree, as at a fork */
 	uint32_t depth;

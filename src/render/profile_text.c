@@ -12,6 +12,7 @@
 #define MIN_PERCENT 0.1
 #define MIN_CALL_PERCENT 2.0
 #define MAX_INDENT 20
+#define MAX_DEPTH 256
 
 #define SHARE_END 8
 #define BAR_WIDTH 10
@@ -91,6 +92,36 @@ static void put_event(struct text *text, const struct results *results, const st
 	vec_free(&lines);
 }
 
+static int larger_first(const void *left, const void *right)
+{
+	const struct call *a = *(const struct call *const *)left;
+	const struct call *b = *(const struct call *const *)right;
+
+	return a->share == b->share ? (a > b) - (a < b) : a->share > b->share ? -1 : 1;
+}
+
+/* The calls at that depth from `first` on, hottest first, each with its own. */
+static void put_callees(struct text *text, const struct call *first, const struct call *end,
+			unsigned depth)
+{
+	VEC(const struct call *) shown = { 0 };
+
+	for (const struct call *call = first; call < end && call->depth >= depth; call++)
+		if (call->depth == depth && call->share >= MIN_CALL_PERCENT)
+			vec_add(&shown, call);
+	if (shown.nr)
+		qsort(shown.at, shown.nr, sizeof(const struct call *), larger_first);
+	vec_each(call, &shown) {
+		put_share(text, (*call)->share);
+		text_pad(text, SHARE_END + 2 + 2 * at_most(depth, MAX_INDENT));
+		text_fit(text, (*call)->name, TEXT_WIDTH - text->column);
+		text_newline(text);
+		if (depth < MAX_DEPTH)
+			put_callees(text, *call + 1, end, depth + 1);
+	}
+	vec_free(&shown);
+}
+
 /* Returns whether there were any. */
 static bool put_calls(struct text *text, const struct results *results)
 {
@@ -105,14 +136,7 @@ static bool put_calls(struct text *text, const struct results *results)
 		text_put(text, "each with all that it called");
 		text_newline(text);
 		text_newline(text);
-	}
-	vec_each(call, &calls) {
-		if (call->share < MIN_CALL_PERCENT)
-			continue;
-		put_share(text, call->share);
-		text_pad(text, text->column + 2 * at_most(call->depth, MAX_INDENT));
-		text_fit(text, call->name, TEXT_WIDTH - text->column);
-		text_newline(text);
+		put_callees(text, calls.at, calls.at + calls.nr, 0);
 	}
 	vec_free(&calls);
 	arena_free(&names);

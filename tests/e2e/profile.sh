@@ -8,7 +8,7 @@
 
 HOT=$BUILD/tests/workloads/hot
 PLUGIN=$BUILD/tests/workloads/plugin.so
-FAULTS=(cpuperf profile -e page-faults -c 1 -o -)
+FAULTS=(cpuperf profile -e page-faults -o -)
 
 profile_csv() { run 0 "${FAULTS[@]}" --format=csv "$@"; }
 
@@ -23,6 +23,12 @@ test_functions_get_their_own_events() {
 		"$(awk "BEGIN { print 60000 / $(cell out value page-faults) }")" 0.5
 	same "$(cell out value lost_samples)" 0
 	lacks out '^,(line|stack):'
+}
+
+test_a_period_weighs_each_sample() {
+	profile_csv -c 10 "$HOT"
+	near "$(cell out value page-faults '' function:large)" 600 $((20 * $(nproc --all)))
+	same "$(cell out value page-faults)" "$(cell out value samples)0"
 }
 
 test_threads_and_children_are_included() {

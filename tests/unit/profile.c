@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "model/model.h"
+#include "profile/choice.h"
 #include "profile/functions.h"
 #include "unit.h"
 
@@ -126,4 +128,45 @@ TEST(the_vdso_has_names)
 		found |= strstr(symbol->name, "clock_gettime") != NULL;
 	ck_assert(found);
 	modules_free(&modules);
+}
+
+static const char *const named_cpus[] = { "raptorlake", "zen4", "zen5", "power9" };
+
+/* Whether that core has an event for the node itself, with no note of a substitute. */
+static bool locates(const struct cpu *cpu, const struct core *core, const char *node)
+{
+	struct recording *recording = recording_new();
+	struct choices choices;
+	struct error err;
+	bool found;
+
+	recording->selection.node = node;
+	found = choices_find(&choices, cpu, core, recording, &err) == 0 &&
+		choices.at->events.at->status == STATUS_OK &&
+		(core->family == FAMILY_POWER || !recording->notes.nr);
+	choices_free(&choices);
+	recording_free(recording);
+	return found;
+}
+
+TEST_ROWS(every_node_to_level_3_has_an_event, named_cpus)
+{
+	struct error err;
+	struct cpu cpu;
+
+	assert_ok(cpu_by_name(&cpu, named_cpus[_i], &err), err);
+	for (const struct core *core = cpu.cores; core < cpu.cores + cpu.nr_cores; core++) {
+		struct model *model;
+
+		assert_ok(model_new(&model, &cpu, core, NULL, &err), err);
+		for (size_t i = 0; i < model_size(model); i++) {
+			const struct metric *node = model_metric(model, i);
+
+			if (node->def.kind == DEFINITION_NODE && node->level <= 3)
+				ck_assert_msg(locates(&cpu, core, node->def.name), "%s: %s",
+					      core->title, node->def.name);
+		}
+		ck_assert_msg(locates(&cpu, core, "dram_bound"), "%s", core->title);
+		model_free(model);
+	}
 }
