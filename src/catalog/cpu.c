@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <sys/param.h>
 
 #include "base/mem.h"
@@ -165,4 +166,21 @@ const struct core *cpu_core(const struct cpu *cpu, enum core_type type)
 		if (cpu->cores[i].type == type)
 			return &cpu->cores[i];
 	return NULL;
+}
+
+struct counter_name cpu_counter_name(const struct cpu *cpu, int bit)
+{
+	const int fixed = __builtin_ctzll(COUNTER_FIXED(0)),
+		  metric = __builtin_ctzll(COUNTER_METRIC(0));
+	struct counter_name name;
+
+	if (bit >= metric)
+		snprintf(name.text, sizeof(name.text), "metric%d", bit - metric);
+	else if (bit >= fixed)
+		snprintf(name.text, sizeof(name.text), "fixed%d", bit - fixed);
+	else if (cpu->cores[0].family == FAMILY_POWER)
+		snprintf(name.text, sizeof(name.text), "pmc%d", bit + 1);
+	else
+		snprintf(name.text, sizeof(name.text), "gp%d", bit);
+	return name;
 }

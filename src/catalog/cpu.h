@@ -63,4 +63,11 @@ const char *cpu_name_at(unsigned index);
 /* The core that --core means, or NULL. On a CPU with one type, CORE_ANY means that too. */
 const struct core *cpu_core(const struct cpu *cpu, enum core_type type);
 
+struct counter_name {
+	char text[20];
+};
+
+/* Of the counter that has that bit of a mask: "gp0", "fixed1", "metric2" or "pmc3". */
+struct counter_name cpu_counter_name(const struct cpu *cpu, int bit);
+
 #endif

@@ -12,6 +12,7 @@
 struct walk {
 	const struct cpu *cpu;
 	const struct core *core;
+	const char *pmu;
 	name_visitor *visit;
 	void *context;
 	struct arena arena;
@@ -20,7 +21,8 @@ struct walk {
 
 static void offer(struct walk *walk, const char *name, enum event_source source, const char *brief)
 {
-	walk->visit(walk->context, &(struct event_name){ name, walk->core, source, brief, "" });
+	walk->visit(walk->context,
+		    &(struct event_name){ name, walk->core, source, brief, "", walk->pmu, NULL });
 }
 
 static void walk_generic(struct walk *walk)
@@ -35,9 +37,11 @@ static void walk_generic(struct walk *walk)
 static void walk_table(struct walk *walk, struct span events, enum event_source source)
 {
 	span_each(row, catalog_events, events) if (row->source == source) walk->visit(
-		walk->context, &(struct event_name){ table_word(row->name), walk->core, source,
-						     catalog_prose + row->brief,
-						     catalog_prose + row->description });
+		walk->context,
+		&(struct event_name){ table_word(row->name), walk->core, source,
+				      catalog_prose + row->brief, catalog_prose + row->description,
+				      row->pmu ? table_word(row->pmu) : NULL,
+				      row->pmu ? table_word(row->terms) : NULL });
 }
 
 static void walk_core_sysfs(struct walk *walk)
@@ -82,11 +86,12 @@ static void walk_pmu(struct walk *walk, const struct pmu *pmu)
 {
 	const char *number = strrchr(pmu->name, '_');
 	bool is_box = number && number[1] && !number[1 + strspn(number + 1, "0123456789")];
-	int length = is_box ? (int)(number - pmu->name) : (int)strlen(pmu->name);
+	size_t length = is_box ? (size_t)(number - pmu->name) : strlen(pmu->name);
 	struct name_list names = pmu_event_names(pmu);
 
+	walk->pmu = arena_strndup(&walk->arena, pmu->name, length);
 	vec_each(name, &names) {
-		const char *full = arena_printf(&walk->arena, "%.*s/%s/", length, pmu->name, *name);
+		const char *full = arena_printf(&walk->arena, "%s/%s/", walk->pmu, *name);
 
 		if (strmap_find(&walk->seen, full) < 0)
 			offer(walk, full, SOURCE_SYSFS, "");
@@ -100,6 +105,7 @@ static void walk_tracepoints(struct walk *walk, struct machine *machine)
 	struct name_list systems =
 		events ? sysfs_names(machine, "%s", events) : (struct name_list){ 0 };
 
+	walk->pmu = "tracepoint";
 	vec_each(system, &systems) {
 		struct name_list points = sysfs_names(machine, "%s/%s", events, *system);
 

@@ -6,12 +6,15 @@
 #include "catalog/cpu.h"
 #include "catalog/event.h"
 
-/* The strings last only as long as the visit, and are "" where absent. */
+/* `name`, `brief` and `pmu` last only as long as the visit. Texts are "" where absent. */
 struct event_name {
 	const char *name;
 	const struct core *core; /* NULL for an event of no core */
 	enum event_source source;
 	const char *brief, *description;
+	const char *
+		pmu; /* of an uncore or sysfs event of no core, without a box's number; else NULL */
+	const char *terms; /* of an uncore event of the catalog; else NULL */
 };
 
 typedef void name_visitor(void *context, const struct event_name *name);
