@@ -116,6 +116,7 @@ static struct span compile_events(const struct sheets *sheets, const json_t *cor
 	add_our_events(&set, sheets->sysfs, core, SOURCE_SYSFS);
 	add_our_events(&set, sheets->generic, core, SOURCE_GENERIC);
 	add_our_events(&set, sheets->aliases, core, SOURCE_ALIAS);
+	add_our_events(&set, sheets->libpfm, core, SOURCE_ALIAS);
 	return finish_events(&set);
 }
 

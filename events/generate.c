@@ -78,6 +78,7 @@ static struct sheets read_sheets(const char *at)
 		.sysfs = read_for_cores(cores, at, "sysfs.csv", EVENT_COLUMNS),
 		.generic = read_for_cores(cores, at, "generic.csv", EVENT_COLUMNS),
 		.aliases = read_for_cores(cores, at, "aliases.csv", EVENT_COLUMNS),
+		.libpfm = read_for_cores(cores, at, "libpfm.csv", EVENT_COLUMNS),
 	};
 }
 

@@ -89,7 +89,7 @@ void linux_add_patterns(const char *expression, uint32_t cpu);
 /* core.c: everything about one core type of one model. */
 struct sheets {
 	json_t *cpus, *cores, *counters, *registers, *formats;
-	json_t *vendor, *sysfs, *generic, *aliases;
+	json_t *vendor, *sysfs, *generic, *aliases, *libpfm;
 };
 
 /* `pmu` is the core's Unit in Linux's entries. The caller sets `libpfm` and `uncore_events`. */

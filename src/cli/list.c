@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* cpuperf list: the events, top-down nodes and metrics of this CPU or any other. */
 #include <errno.h>
+#include <unistd.h>
 
 #include "base/strmap.h"
+#include "cli/list_hpm.h"
 #include "cli/list_search.h"
 #include "cli/listing.h"
 #include "cli/options.h"
@@ -10,6 +12,7 @@
 
 struct list_options {
 	const char *cpu, *path;
+	const char *hpm_catalog; /* "" if it was given no value */
 	struct selection selection;
 	enum listing_format format;
 	unsigned kinds;
@@ -44,6 +47,12 @@ static int add_kinds(void *field, const char *value, struct error *err)
 	return kind < 0 ? -EINVAL : 0;
 }
 
+static int set_hpm_catalog(void *field, const char *value, struct error *err)
+{
+	*(const char **)field = value ? value : "";
+	return 0;
+}
+
 #define AT(field) offsetof(struct list_options, field)
 
 static const struct cli_option options[] = {
@@ -51,6 +60,8 @@ static const struct cli_option options[] = {
 	{ "core", 0, "pcore|ecore", option_core, AT(selection.core), "only this core type" },
 	{ "kind", 0, "KINDS", add_kinds, AT(kinds), "only these of event, node, metric, group" },
 	{ "cpus", 0, NULL, option_flag, AT(cpus), "list the models that --cpu takes" },
+	{ "hpm-catalog", 0, "[FILE|DIR]", set_hpm_catalog, AT(hpm_catalog),
+	  "list a table of POWER's 24x7 counters, by default this system's" },
 	{ "verbose", 'v', NULL, option_flag, AT(verbose), "show every match in full" },
 	{ "names", 0, NULL, option_flag, AT(names_only), "only the names, one to a line" },
 	{ "format", 0, "FORMAT", set_format, AT(format), "text, csv or json" },
@@ -146,6 +157,25 @@ static int list_cpu(const struct list_options *values, const struct cpu *cpu, in
 	return rc;
 }
 
+/* An optional value needs an '=', but people write --hpm-catalog PATH all the same. */
+static int list_hpm_catalog(const struct list_options *values, int argc, char **argv,
+			    struct output *output, struct error *err)
+{
+	const char *path = *values->hpm_catalog ? values->hpm_catalog : NULL;
+
+	if (!path && argc && (argc > 1 || strpbrk(argv[0], "./") || access(argv[0], F_OK) == 0)) {
+		path = *argv++;
+		argc--;
+	}
+	if (argc > 1)
+		return error_set(err, -EINVAL, "--hpm-catalog takes one pattern, not also '%s'",
+				 argv[1]);
+	if (values->names_only || values->kinds || values->cpus)
+		return error_set(err, -EINVAL,
+				 "--hpm-catalog does not go with --names, --kind or --cpus");
+	return list_hpm(path, argc ? argv[0] : NULL, values->format, output, err);
+}
+
 static int list(const struct list_options *values, int argc, char **argv, struct output *output,
 		struct error *err)
 {
@@ -154,6 +184,8 @@ static int list(const struct list_options *values, int argc, char **argv, struct
 	struct cpu cpu;
 	int rc;
 
+	if (values->hpm_catalog)
+		return list_hpm_catalog(values, argc, argv, output, err);
 	if (values->cpus && argc > 1)
 		return error_set(err, -EINVAL, "--cpus takes one pattern, not also '%s'", argv[1]);
 	if (values->cpus) {
