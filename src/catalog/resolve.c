@@ -45,7 +45,7 @@ static int resolve_software(const struct lookup *lookup, const char *name,
 				.unit = generic.unit,
 				.scale = generic.scale };
 	vec_add(lookup->events, event);
-	return terms_apply(terms, NULL, &(struct format){ 0 }, &event.encoding, lookup->err);
+	return terms_apply(terms, NULL, NULL, &event.encoding, lookup->err);
 }
 
 /* NAME or NAME/TERMS/, from the sources that need no library. */
@@ -156,6 +156,20 @@ static int explain_unknown(const struct lookup *lookup, const char *text, const 
 	return -ENOENT;
 }
 
+/* In cycles:x it is the x that is wrong, and this says so. */
+static bool bad_modifier(const struct lookup *lookup, const char *text)
+{
+	const char *colon = strchr(text, ':');
+	const char *name = arena_strndup(lookup->arena, text, (size_t)(colon - text));
+	event_list events = { 0 };
+	bool bad = islower((unsigned char)colon[1]) && !strchr(colon, '=') &&
+		   resolve_name(lookup->cpu, lookup->only, name, lookup->arena, &events) == 0 &&
+		   syntax_modify(events.at, colon + 1, lookup->err) < 0;
+
+	vec_free(&events);
+	return bad;
+}
+
 /* With no PMU no hardware event counts, so a script for another CPU need not fail on one. */
 static int resolve_unknown(const struct lookup *lookup, const char *text,
 			   const struct spelling *spelling, const struct term_list *terms)
@@ -173,6 +187,8 @@ static int resolve_unknown(const struct lookup *lookup, const char *text,
 
 		name = inner ? inner : name;
 	}
+	if (!spelling->terms && strchr(name, ':') && bad_modifier(lookup, name))
+		return -EINVAL;
 	model = table_model_with(generic_find(name, &generic) ? generic.name : name);
 	if (core->absent && (model || (on_core && name == spelling->bare))) {
 		event_without_code(&event, STATUS_NOT_SUPPORTED, spelling->bare);

@@ -72,7 +72,9 @@ static int add_item(const char **at, int group, struct arena *arena, item_list *
 	if (!*text && *end != '{')
 		return error_set(err, -EINVAL, "event %zu of the list has no name", items->nr + 1);
 	if (*end == '{')
-		return error_set(err, -EINVAL, "a {group} cannot hold another");
+		return error_set(err, -EINVAL,
+				 group ? "a {group} cannot hold another" :
+					 "expected ',' before a {group}");
 	vec_add(items, (struct list_item){ text, "", group });
 	*at = end;
 	return 0;
@@ -111,16 +113,13 @@ int syntax_split_list(const char *list, struct arena *arena, item_list *items, s
 	int nr_groups = 0;
 
 	do {
-		/* perf lets a name precede a group's brace, and shows it nowhere. */
-		const char *brace = list + strcspn(list, "/,{}");
 		int rc;
 
-		if (*brace == '{') {
-			list = brace;
+		list += strspn(list, BLANKS);
+		if (*list == '{')
 			rc = add_group(&list, ++nr_groups, arena, items, err);
-		} else {
+		else
 			rc = add_item(&list, 0, arena, items, err);
-		}
 		if (rc < 0)
 			return rc;
 		if (*list == '}')

@@ -112,10 +112,7 @@ static int unknown_term(const struct format *format, const char *name, struct er
 	span_each(row, catalog_formats, catalog_format(format))
 		nearest_offer(&nearest, table_word(row->term));
 	error_write(err, "%s has no term '%s'.",
-		    format->pmu	 ? format->pmu->name :
-		    format->core ? format->core->pmu :
-				   "it",
-		    name);
+		    format->pmu ? format->pmu->name : format->core->pmu, name);
 	nearest_suggest(&nearest, err);
 	return -EINVAL;
 }
@@ -126,6 +123,8 @@ static int apply_term(const struct term *term, const struct format *format,
 	struct field field;
 	uint64_t value = 1;
 
+	if (!format)
+		return error_set(err, -EINVAL, "it takes no term such as '%s'", term->name);
 	if (!find_field(format, term->name, &field))
 		return unknown_term(format, term->name, err);
 	if (term->value && !syntax_number(term->value, &value))

@@ -41,7 +41,7 @@ const char *terms_split_event(const struct term_list *terms, const struct format
 /*
  * Stores each value over what its bits held. It passes over name=, and terms such as period= that
  * only sampling uses. A '?' needs a value in `supplied`, which may be NULL, and which the caller
- * applies next.
+ * applies next. With no format, every other term is refused.
  */
 int terms_apply(const struct term_list *terms, const struct term_list *supplied,
 		const struct format *format, struct encoding *encoding, struct error *err);

@@ -37,6 +37,8 @@ static int add_kinds(void *field, const char *value, struct error *err)
 	int kind = 0;
 
 	while (kind >= 0 && (name = strsep(&rest, ","))) {
+		if (strlen(name) > 1 && name[strlen(name) - 1] == 's')
+			name[strlen(name) - 1] = '\0';
 		kind = kind_by_name(list_kind_names, NR_LIST_KINDS, name);
 		if (kind >= 0)
 			*(unsigned *)field |= 1U << kind;

@@ -142,10 +142,10 @@ static void visit_event(void *context, const struct event_name *name)
 	vec_free(&events);
 }
 
-static bool has_exact_event(const struct list_search *search, const char *name)
+static bool has_match(const struct list_search *search, const char *pattern)
 {
 	vec_each(entry, &search->entries)
-		if (entry->kind == LIST_EVENT && strcasecmp(entry->cells[LIST_NAME], name) == 0)
+		if (listing_matches(pattern, entry->cells[LIST_NAME]))
 			return true;
 	return false;
 }
@@ -157,7 +157,7 @@ static void add_spelled_event(struct list_search *search, const char *pattern)
 	event_list events = { 0 };
 	struct error ignored;
 
-	if (has_exact_event(search, pattern) || strpbrk(pattern, "*["))
+	if (has_match(search, pattern))
 		return;
 	resolve_list(search->cpu, only, pattern, &search->arena, &events, &ignored);
 	vec_each(event, &events) {
@@ -181,9 +181,6 @@ static void find_events(struct pass *pass)
 		if (strchr(search->patterns[i], ':'))
 			extras |= NAMES_TRACEPOINTS;
 	names_each(search->cpu, extras, visit_event, pass);
-	for (size_t i = 0;
-	     !search->names_only && !search->by_description && i < search->nr_patterns; i++)
-		add_spelled_event(search, search->patterns[i]);
 }
 
 /* Any event will do as an input, even one that this machine cannot count. */
@@ -341,6 +338,8 @@ int list_search_run(struct list_search *search, struct error *err)
 	struct nearest nearest = { 0 };
 
 	find_all(search, NULL);
+	for (size_t i = 0; wants(search, LIST_EVENT) && i < search->nr_patterns; i++)
+		add_spelled_event(search, search->patterns[i]);
 	if (search->entries.nr || !search->nr_patterns || search->names_only)
 		return 0;
 	nearest.typed = search->patterns[0];

@@ -16,23 +16,23 @@ static const char *const headings[NR_LIST_KINDS] = { "Events", "Top-down nodes",
 static const struct line {
 	enum list_column column;
 	const char *label;
-	bool is_list;
+	char separator; /* shown as a space */
 } lines[] = {
-	{ LIST_CAUSE, "Causes", false },
-	{ LIST_REMEDY, "Try", false },
-	{ LIST_PMU, "PMU", false },
-	{ LIST_ENCODING, "Encoding", false },
-	{ LIST_COUNTERS, "Counters", true },
-	{ LIST_LEVEL, "Level", false },
-	{ LIST_PARENT, "Parent", false },
-	{ LIST_UNIT, "Unit", false },
-	{ LIST_FORMULA, "Formula", false },
-	{ LIST_FALLBACK, "Fallback", false },
-	{ LIST_THRESHOLD, "Threshold", false },
-	{ LIST_EVENTS, "Events", true },
-	{ LIST_SAMPLE, "Locate by", true },
-	{ LIST_GROUPS, "Groups", true },
-	{ LIST_MEMBERS, "Members", true },
+	{ LIST_CAUSE, "Causes", ' ' },
+	{ LIST_REMEDY, "Try", ' ' },
+	{ LIST_PMU, "PMU", ' ' },
+	{ LIST_ENCODING, "Encoding", ' ' },
+	{ LIST_COUNTERS, "Counters", ';' },
+	{ LIST_LEVEL, "Level", ' ' },
+	{ LIST_PARENT, "Parent", ' ' },
+	{ LIST_UNIT, "Unit", ' ' },
+	{ LIST_FORMULA, "Formula", ' ' },
+	{ LIST_FALLBACK, "Fallback", ' ' },
+	{ LIST_THRESHOLD, "Threshold", ' ' },
+	{ LIST_EVENTS, "Events", ';' },
+	{ LIST_SAMPLE, "Locate by", ';' },
+	{ LIST_GROUPS, "Groups", ';' },
+	{ LIST_MEMBERS, "Members", ';' },
 };
 
 static bool has(const struct list_entry *entry, enum list_column column)
@@ -49,6 +49,10 @@ static void wrap(struct text *text, const char *string, size_t length, char sepa
 	for (char *c = copy; *c; c++)
 		if (*c == separator || isspace((unsigned char)*c))
 			*c = ' ';
+	/* Terms have only their commas to break at. */
+	if (!strchr(copy, ' ') && indent + length > TEXT_WIDTH)
+		for (char *comma = copy; (comma = strchr(comma, ','));)
+			*comma = ' ';
 	text_pad(text, indent);
 	text_wrap(text, copy, indent);
 	free(copy);
@@ -108,7 +112,7 @@ static void show_in_full(struct text *text, const struct list_entry *entry)
 			continue;
 		text_pad(text, 2 * INDENT);
 		text_inked(text, INK_BOLD, line->label);
-		wrap_cell(text, entry, line->column, line->is_list ? ';' : ' ', VALUE_COLUMN);
+		wrap_cell(text, entry, line->column, line->separator, VALUE_COLUMN);
 	}
 }
 
