@@ -31,6 +31,7 @@ struct csv_reader {
 	struct sheet sheet;
 	struct fields fields;
 	struct row row;
+	char copy[MAX_LINE];
 	bool has_times, has_remarks; /* earlier rows had */
 };
 
@@ -218,7 +219,10 @@ static bool is_damaged(const struct fields *fields)
 {
 	for (size_t i = 2; i + 2 < fields->nr && fields->separator != ' '; i++) {
 		const char *event = fields->at[i], *percent = fields->at[i + 2];
-		bool has_percent = strlen(percent) > 3 && percent[strlen(percent) - 3] == '.';
+		bool has_percent =
+			(strlen(percent) > 3 && strchr(".,", percent[strlen(percent) - 3])) ||
+			(i + 3 < fields->nr && all_digits(fields->at[i + 1]) > 3 &&
+			 strcmp(fields->at[i + 3], "00") == 0);
 
 		if ((event_name_is_common(event) || strncasecmp(event, "cpu_", 4) == 0) &&
 		    has_percent && perf_figure(percent) <= 100)
@@ -234,7 +238,7 @@ static enum evidence weigh(const char *line, struct fields *fields)
 	struct row row = { 0 };
 
 	memcpy(copy, line, strlen(line) + 1);
-	fields_split_line(fields, copy + (fields->separator == ' ' ? strspn(copy, " ") : 0));
+	fields_split_line(fields, copy + strspn(copy, " "));
 	if (parse_row(&row, fields) && isalpha((unsigned char)*row.line.count.event)) {
 		bool likely = event_name_is_likely(row.line.count.event);
 		bool valued = perf_is_value(row.line.value);
@@ -344,21 +348,54 @@ static bool is_count(const struct row *row)
 				event_name_is_likely(event);
 }
 
+static bool parse_text(struct csv_reader *reader, char *text)
+{
+	fields_split_line(&reader->fields, text + strspn(text, " "));
+	return parse_row(&reader->row, &reader->fields) &&
+	       (reader->row.has_times || !reader->has_times);
+}
+
+/*
+ * Where perf's row starts, if the workload left its last line unfinished before it: at a time, or
+ * at the first row's count if no digit of the workload's could have run into that.
+ */
+static size_t skip_workload(const struct csv_reader *reader, const char *text)
+{
+	size_t first_digit = strcspn(text, "0123456789<");
+
+	for (size_t i = 1; text[i - 1]; i++)
+		if (text[i - 1] == ' ' && perf_time_span(text + i))
+			return i;
+	return !reader->sheet.nr_lines && first_digit && text[first_digit - 1] != '-' ?
+		       first_digit :
+		       0;
+}
+
+static bool parse_line(struct csv_reader *reader, char *text)
+{
+	const struct row *row = &reader->row;
+	size_t skip;
+
+	memcpy(reader->copy, text, reader->sheet.input->length + 1);
+	if (parse_text(reader, text) && (row->has_exact_time || perf_is_value(row->line.value)))
+		return true;
+	skip = skip_workload(reader, reader->copy);
+	memcpy(text, reader->copy, reader->sheet.input->length + 1);
+	return (skip && parse_text(reader, reader->copy + skip) && row->has_times &&
+		event_name_is_likely(row->line.count.event)) ||
+	       parse_text(reader, text);
+}
+
 static int take_line(void *context, struct error *err)
 {
 	struct csv_reader *reader = context;
 	struct input *input = reader->sheet.input;
 	struct row *row = &reader->row;
-	char *text = input->text;
 	int rc;
 
 	if (input->length >= MAX_LINE)
 		return 0;
-	if (reader->fields.separator == ' ')
-		text += strspn(text, " ");
-	fields_split_line(&reader->fields, text);
-	if (!parse_row(row, &reader->fields) || (reader->has_times && !row->has_times) ||
-	    ends_too_soon(reader, row))
+	if (!parse_line(reader, input->text) || ends_too_soon(reader, row))
 		return take_short_row(reader, row, err);
 	if (!is_count(row))
 		return is_damaged(&reader->fields) ? take_short_row(reader, row, err) : 0;
