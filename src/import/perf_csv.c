@@ -213,21 +213,29 @@ static bool parse_row(struct row *row, struct fields *fields)
 	return true;
 }
 
-/* Whether a row that does not parse is perf's even so: it has an event, and then a time or a share.
- */
+/* 99.50, or 99,50 whole or in two fields. */
+static bool is_percent(const struct fields *fields, size_t index)
+{
+	const char *text = fields->at[index];
+	size_t length = strlen(text);
+
+	return perf_figure(text) <= 100 &&
+	       ((length > 3 && strchr(".,", text[length - 3])) ||
+		(index + 1 < fields->nr && strcmp(fields->at[index + 1], "00") == 0));
+}
+
+/* Whether a row that does not parse is perf's even so: it has an event, and later a share. */
 static bool is_damaged(const struct fields *fields)
 {
-	for (size_t i = 2; i + 2 < fields->nr && fields->separator != ' '; i++) {
-		const char *event = fields->at[i], *percent = fields->at[i + 2];
-		bool has_percent =
-			(strlen(percent) > 3 && strchr(".,", percent[strlen(percent) - 3])) ||
-			(i + 3 < fields->nr && all_digits(fields->at[i + 1]) > 3 &&
-			 strcmp(fields->at[i + 3], "00") == 0);
+	size_t i = 2;
 
-		if ((event_name_is_common(event) || strncasecmp(event, "cpu_", 4) == 0) &&
-		    has_percent && perf_figure(percent) <= 100)
+	while (i < fields->nr && !event_name_is_common(fields->at[i]) &&
+	       strncasecmp(fields->at[i], "cpu_core/", strlen("cpu_core/")) != 0 &&
+	       strncasecmp(fields->at[i], "cpu_atom/", strlen("cpu_atom/")) != 0)
+		i++;
+	for (i += 2; i < fields->nr && fields->separator != ' '; i++)
+		if (is_percent(fields, i))
 			return true;
-	}
 	return false;
 }
 

@@ -66,7 +66,7 @@ bool perf_line_set_thread(struct perf_line *line, char *word)
 {
 	char *dash = strrchr(word, '-');
 
-	if (!dash || !isdigit((unsigned char)dash[1]) || !has_shape(dash, "-#") ||
+	if (!dash || dash == word || !isdigit((unsigned char)dash[1]) || !has_shape(dash, "-#") ||
 	    strlen(dash) > 11)
 		return false;
 	snprintf(line->place, sizeof(line->place), "thread:%s", dash + 1);
