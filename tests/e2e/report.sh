@@ -35,7 +35,7 @@ test_a_recording_gives_the_results_of_its_run() {
 	report -l 1 --core=ecore - <run.json
 	near "$(cell out value retiring ecore)" 25 0.1
 	lacks out 'pcore|core_bound'
-	report --node memory_bound run.json
+	report --core=pcore --node memory_bound run.json
 	near "$(cell out value memory_bound pcore)" 30 0.5
 	lacks out ',node,retiring,'
 }
