@@ -121,6 +121,9 @@ static bool is_within(const struct interval *interval, double bound)
 
 static enum judgement judge(const struct line *line, const struct cell *cell)
 {
+	bool never_varies =
+		cell->difference.value == 0 && cell->error == 0 && line->cells[0].error == 0;
+
 	if (isnan(cell->difference.low) || cell->status == STATUS_SUSPECT ||
 	    line->cells[0].status == STATUS_SUSPECT)
 		return JUDGED_NOT;
@@ -128,8 +131,7 @@ static enum judgement judge(const struct line *line, const struct cell *cell)
 		return JUDGED_HIGHER;
 	if (cell->difference.high < 0)
 		return JUDGED_LOWER;
-	if ((cell->value == 0 && line->cells[0].value == 0) ||
-	    is_within(&cell->percent, SAME_PERCENT) ||
+	if (never_varies || is_within(&cell->percent, SAME_PERCENT) ||
 	    (line_is_share(line) && is_within(&cell->difference, SAME_POINTS)))
 		return JUDGED_SAME;
 	return JUDGED_UNCLEAR;

@@ -137,8 +137,10 @@ static int refuse_cell(const struct gate *gate, const struct comparison *compari
 		[STATUS_NOT_PERMITTED] = "that is not permitted; see cpuperf doctor",
 	};
 
-	return gate_error(gate, err, "%s was not counted for '%s': %s", line->figure->name,
-			  comparison->sides[side].label, reasons[line->cells[side].status]);
+	return gate_error(gate, err, "%s was not counted for '%s': %s%s", line->figure->name,
+			  comparison->sides[side].label, reasons[line->cells[side].status],
+			  line->core == CORE_ANY ? "" :
+						   " on one core type; keep to one with --core");
 }
 
 int gate_mark(const struct gate *gate, struct comparison *comparison, struct error *err)

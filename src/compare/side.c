@@ -29,29 +29,54 @@ static enum topic topic_of(const struct row *row)
 	return metric_in_group(row->metric, GROUP_LEVEL0) ? TOPIC_TIME : TOPIC_METRICS;
 }
 
+struct key {
+	char text[1024];
+};
+
+static struct key key_of(enum topic topic, enum core_type core, const char *name)
+{
+	struct key key;
+
+	snprintf(key.text, sizeof(key.text), "%c%c%s", '0' + topic, '0' + core, name);
+	return key;
+}
+
+/* A file may have the counts for a node but not for its parent. */
+static const struct series *nearest_ancestor(const struct side *side, const struct row *node,
+					     enum topic topic)
+{
+	for (const struct metric *above = node->metric->parent; above && above->level;
+	     above = above->parent) {
+		long place =
+			strmap_find(&side->index, key_of(topic, node->core, above->def.name).text);
+
+		if (place >= 0)
+			return &side->series.at[place];
+	}
+	return NULL;
+}
+
 static struct series *series_for(struct side *side, const struct row *row, enum topic topic)
 {
-	const struct metric *parent = row->kind == ROW_NODE ? row->metric->parent : NULL;
-	const char *suffix = topic == TOPIC_CYCLES ? CYCLES_SUFFIX : "";
-	char key[1024] = { (char)('0' + topic), (char)('0' + row->core) };
-	long place;
+	struct key key = key_of(topic, row->core, row->name);
+	long place = strmap_find(&side->index, key.text);
+	struct series series = { .kind = row->kind, .topic = topic, .core = row->core };
 
-	memccpy(key + 2, row->name, '\0', sizeof(key) - 3);
-	place = strmap_find(&side->index, key);
 	if (place >= 0)
 		return &side->series.at[place];
-	strmap_put(&side->index, key, (long)side->series.nr);
-	vec_add(&side->series,
-		(struct series){ .name = arena_printf(&side->arena, "%s%s", row->name, suffix),
-				 .unit = *suffix ? "cycles" : arena_strdup(&side->arena, row->unit),
-				 .parent = parent && parent->level ?
-						   arena_printf(&side->arena, "%s%s",
-								parent->def.name, suffix) :
-						   NULL,
-				 .level = row->kind == ROW_NODE ? row->metric->level : 0,
-				 .kind = *suffix ? ROW_METRIC : row->kind,
-				 .topic = topic,
-				 .core = row->core });
+	series.name = arena_printf(&side->arena, "%s%s", row->name,
+				   topic == TOPIC_CYCLES ? CYCLES_SUFFIX : "");
+	series.unit = arena_strdup(&side->arena, topic == TOPIC_CYCLES ? "cycles" : row->unit);
+	if (topic == TOPIC_CYCLES)
+		series.kind = ROW_METRIC;
+	if (row->kind == ROW_NODE) {
+		const struct series *parent = nearest_ancestor(side, row, topic);
+
+		series.parent = parent ? parent->name : NULL;
+		series.level = parent ? parent->level + 1 : row->metric->level;
+	}
+	strmap_put(&side->index, key.text, (long)side->series.nr);
+	vec_add(&side->series, series);
 	return vec_last(&side->series);
 }
 

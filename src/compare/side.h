@@ -16,8 +16,8 @@ enum topic { TOPIC_TIME, TOPIC_COUNTS, TOPIC_METRICS, TOPIC_NODES, TOPIC_CYCLES,
 
 struct series {
 	const char *name, *unit;
-	const char *parent; /* a node's, with the same suffix; NULL at the top */
-	unsigned level; /* of a node */
+	const char *parent; /* a node's nearest ancestor in the same topic; or NULL */
+	unsigned level; /* of a node: one more than that ancestor's */
 	enum row_kind kind; /* a node in cycles is a metric */
 	enum topic topic;
 	enum core_type core;

@@ -107,31 +107,47 @@ static struct diagnosis filtered(const struct refusal *refusal)
 			"Allow that call (Docker: --cap-add PERFMON).");
 }
 
+static bool is_filtered(struct machine *machine)
+{
+	return own_status(machine, "\nSeccomp:", 10) == SECCOMP_FILTERED;
+}
+
+static bool is_of_hypervisor(const struct event *event)
+{
+	return event && event->pmu && strncmp(event->pmu, "hv_", 3) == 0;
+}
+
+static bool is_fault_of_level(int level, bool privileged, const struct refusal *refusal)
+{
+	if (level == PARANOID_UNKNOWN || level <= level_needed(refusal))
+		return false;
+	/* A sandbox can void capabilities; at a lower level the kernel does not ask for them. */
+	if (privileged)
+		return abs(refusal->error) == EACCES && !is_of_hypervisor(refusal->event);
+	/* No level opens another user's task. */
+	return refusal->pid <= 0 || kill(refusal->pid, 0) == 0 || errno != EPERM;
+}
+
 static struct diagnosis not_permitted(struct machine *machine, const struct refusal *refusal)
 {
-	const struct event *event = refusal->event;
 	int level = machine_paranoid(machine);
 	bool privileged = is_privileged(machine);
-	bool foreign = refusal->pid > 0 && !privileged;
 
 	/* The paranoid level and security modules answer EACCES; container runtimes, EPERM. */
-	if (abs(refusal->error) == EPERM &&
-	    own_status(machine, "\nSeccomp:", 10) == SECCOMP_FILTERED)
+	if (abs(refusal->error) == EPERM && is_filtered(machine))
 		return filtered(refusal);
-	/* No level opens another user's task, so that comes first where it is certain. */
-	if (!(foreign && kill(refusal->pid, 0) < 0 && errno == EPERM) &&
-	    level != PARANOID_UNKNOWN && level > level_needed(refusal) && !privileged)
+	if (is_fault_of_level(level, privileged, refusal))
 		return too_paranoid(level, refusal);
-	if (foreign)
+	if (refusal->pid > 0 && !privileged)
 		return diagnosis_of(CAUSE_FOREIGN_TASK, STATUS_NOT_PERMITTED,
 				    "the task belongs to another user, or may not be traced",
 				    "Run cpuperf as that user, or with sudo.");
-	if (event && event->pmu && strncmp(event->pmu, "hv_", 3) == 0)
+	if (is_of_hypervisor(refusal->event))
 		return diagnosis_of(
 			CAUSE_HPM_FORBIDDEN, STATUS_NOT_PERMITTED,
 			"this partition may not collect performance data",
 			"In the HMC, turn on \"Enable Performance Information Collection\" in the partition's properties.");
-	/* Hardware aside, a few tracepoints and breakpoints are root's alone at any level. */
+	/* A few tracepoints and breakpoints are root's alone at any level. */
 	if (!privileged && abs(refusal->error) == EPERM)
 		return diagnosis_of(CAUSE_OTHER, STATUS_NOT_PERMITTED,
 				    "the kernel keeps this event for root",
@@ -146,8 +162,7 @@ static struct diagnosis not_permitted(struct machine *machine, const struct refu
 
 static struct diagnosis no_system_call(struct machine *machine, const struct refusal *refusal)
 {
-	if (machine_paranoid(machine) != PARANOID_UNKNOWN &&
-	    own_status(machine, "\nSeccomp:", 10) == SECCOMP_FILTERED)
+	if (machine_paranoid(machine) != PARANOID_UNKNOWN && is_filtered(machine))
 		return filtered(refusal);
 	return diagnosis_of(CAUSE_NO_PERF_EVENTS, STATUS_NOT_SUPPORTED,
 			    "this kernel, or the sandbox that stands in for it, has no perf events",

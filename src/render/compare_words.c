@@ -197,7 +197,7 @@ static const struct line *known_line(const struct comparison *comparison, enum t
 	return line && !isnan(line->cells[side].difference.value) ? line : NULL;
 }
 
-static const char *headline_of(struct compare_view *view, size_t side)
+static const char *headline_of(struct compare_view *view, size_t side, bool has_reasons)
 {
 	const struct line *line =
 		known_line(view->comparison, TOPIC_TIME, "elapsed", side) ?:
@@ -215,9 +215,9 @@ static const char *headline_of(struct compare_view *view, size_t side)
 		return arena_printf(&view->arena, "%s against A, with no verdict: %s %s.", letter,
 				    what, change);
 	if (!cell_differs(cell))
-		return arena_printf(&view->arena,
-				    "%s shows no significant difference from A in %s: %s.", letter,
-				    what, change);
+		return arena_printf(
+			&view->arena, "%s shows no significant difference from A in %s: %s.%s",
+			letter, what, change, has_reasons ? " But these did change:" : "");
 	return arena_printf(&view->arena, "%s is %s than A: %s %s.", letter, verdict_of(line, cell),
 			    what, change);
 }
@@ -238,11 +238,11 @@ struct conclusion compare_conclusion(struct compare_view *view, size_t side)
 	const struct line *work =
 		known_line(view->comparison, TOPIC_COUNTS, "instructions", side) ?:
 			known_line(view->comparison, TOPIC_COUNTS, "task-clock", side);
-	struct conclusion conclusion = { .headline = headline_of(view, side) };
+	struct conclusion conclusion = { 0 };
 	struct causes causes = causes_find(view->comparison, side);
 
 	if (work && (view->comparison->has_intervals ? cell_differs(&work->cells[side]) :
-						       work->cells[side].difference.value != 0))
+						       fabs(work->cells[side].percent.value) >= 1))
 		conclusion.reasons[conclusion.nr_reasons++] =
 			arena_printf(&view->arena, "%s (%s)", amount_of(view, work, side),
 				     compare_cell(view, work, side).change);
@@ -254,6 +254,7 @@ struct conclusion compare_conclusion(struct compare_view *view, size_t side)
 			line->core == CORE_ANY ? "" : " ", amount_of(view, line, side),
 			detail ? ", with " : "", detail ? amount_of(view, detail, side) : "");
 	}
+	conclusion.headline = headline_of(view, side, conclusion.nr_reasons);
 	return conclusion;
 }
 
