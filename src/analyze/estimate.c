@@ -86,6 +86,7 @@ struct pool {
 	double running_ns, eligible_ns, weight, largest_share;
 	unsigned nr, nr_whole;
 	enum status failure;
+	bool stretched;
 };
 
 static void pool_copy(const struct estimates *estimates, const struct figure *figure,
@@ -104,6 +105,7 @@ static void pool_copy(const struct estimates *estimates, const struct figure *fi
 	}
 	share = reading->running_ns >= eligible ? 1 : reading->running_ns / eligible;
 	pool->nr++;
+	pool->stretched |= reading->status == STATUS_SCALED;
 	pool->running_ns += reading->running_ns;
 	pool->eligible_ns += eligible;
 	if (share >= WHOLE) {
@@ -152,6 +154,8 @@ static struct estimate estimate_part(const struct estimates *estimates, const st
 		part.running = fmin(100, 100 * share);
 		part.status =
 			share > 0 || recording->prescaled ? STATUS_SCALED : STATUS_NOT_COUNTED;
+	} else if (pool->stretched) {
+		part.status = STATUS_SCALED;
 	}
 	return part;
 }

@@ -18,7 +18,8 @@
 struct reading {
 	long double count; /* exact for any 64-bit count, on x86 and on POWER */
 	double enabled_ns, running_ns;
-	enum status status; /* STATUS_OK, or why there is no count */
+	enum status
+		status; /* STATUS_OK; STATUS_SCALED if it is an estimate; or why there is none */
 	bool present; /* false if the counter does not apply here, like a P-core's on an E-core */
 };
 
