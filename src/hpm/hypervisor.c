@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The encoding and the permissions are those of h_24x7_event_init(). */
+/* The encoding is that of h_24x7_event_init(). */
 #include "hpm/hypervisor.h"
 
 #include <errno.h>
-#include <unistd.h>
 
-#include "hpm/resolve.h"
 #include "hpm/table.h"
 #include "machine/pmu.h"
 
 #define OWN_LPAR 0xffff
-#define DOMAIN_MASK 0xf
 #define INDEX_SHIFT 16
 #define OFFSET_SHIFT 32
 #define MAX_INDEXES 0x10000L
@@ -130,34 +127,4 @@ int hpm_hypervisor_events(const struct lookup *lookup, const struct event *like,
 		vec_add(lookup->events, event);
 	}
 	return 0;
-}
-
-/* Both the partition's profile and perf_event_paranoid refuse with EACCES. */
-static bool partition_refuses(struct machine *machine, const struct event *event)
-{
-	long allowed =
-		sysfs_number(machine, -1, PMU_DIRECTORY "/hv_gpci/interface/collect_privileged");
-
-	if ((event->encoding.config & DOMAIN_MASK) >= HPM_VCPU &&
-	    event->encoding.config1 == OWN_LPAR)
-		return false;
-	return allowed < 0 ? !geteuid() || machine_paranoid(machine) <= 0 : !allowed;
-}
-
-const char *hpm_explain(struct machine *machine, const struct event *event, int error)
-{
-	bool hypervisor = !strcmp(event->pmu, HPM_HYPERVISOR_PMU);
-
-	if (hypervisor && error == EACCES && partition_refuses(machine, event))
-		return "this partition may not collect performance data. Turn on \"Allow performance "
-		       "information collection\" in its properties on the HMC, or count only its own "
-		       "virtual processors, as with HPM_CS_INST/domain=3/";
-	if (hypervisor && error == EIO)
-		return "the hypervisor rejected the request: that chip, core, virtual processor or "
-		       "partition may not exist, or may not have this counter";
-	if (error == EBUSY &&
-	    (!strcmp(event->pmu, "core_imc") || !strcmp(event->pmu, "thread_imc")))
-		return "core_imc, thread_imc and trace_imc cannot be used at the same time, by this or "
-		       "any other program";
-	return NULL;
 }

@@ -10,7 +10,6 @@
 #include <strings.h>
 
 #include "base/nearest.h"
-#include "catalog/lookup.h"
 #include "hpm/hypervisor.h"
 #include "hpm/table.h"
 

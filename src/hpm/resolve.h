@@ -3,12 +3,8 @@
 #ifndef CPUPERF_HPM_RESOLVE_H
 #define CPUPERF_HPM_RESOLVE_H
 
-#include "catalog/event.h"
+#include "catalog/lookup.h"
 #include "catalog/names.h"
-#include "machine/machine.h"
-
-struct lookup;
-struct term_list;
 
 /*
  * A source as in catalog/lookup.h, for HEAD/TERMS/ where the head is a name or a PMU. It appends,
@@ -19,8 +15,5 @@ int hpm_resolve(const struct lookup *lookup, const char *head, const struct term
 
 /* Visits the events and groups of our own table. */
 void hpm_names_each(name_visitor *visit, void *context);
-
-/* Why the kernel refused to open an HPM event with that errno, and the way out; else NULL. */
-const char *hpm_explain(struct machine *machine, const struct event *event, int error);
 
 #endif

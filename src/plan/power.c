@@ -33,8 +33,8 @@ static const struct alternative {
 	uint64_t one, other;
 	bool per_task; /* they differ only in idle time, which no task has */
 } alternatives[] = {
-	{ POWER8 | POWER9, 0x200f4, 0x600f4, false }, /* PM_RUN_CYC */
-	{ POWER8 | POWER9, 0x400fa, 0x500fa, false }, /* PM_RUN_INST_CMPL */
+	{ EVERY, 0x200f4, 0x600f4, false }, /* PM_RUN_CYC */
+	{ EVERY, 0x400fa, 0x500fa, false }, /* PM_RUN_INST_CMPL */
 	{ POWER8 | POWER9, 0x1e, 0x600f4, true }, /* PM_CYC */
 	{ POWER8 | POWER9, 0x2, 0x500fa, true }, /* PM_INST_CMPL */
 	{ POWER10, 0x1e, 0x600f4, false },
