@@ -228,10 +228,12 @@ static int find_header(struct sheet *sheet, struct error *err)
 /* A comment, a repeated header, or the stray marks that copying leaves. */
 static bool is_debris(const struct sheet *sheet)
 {
-	const char *first = sheet->fields.at[0];
+	bool has_words = false;
 
-	return *first == '#' || same_words(cell(sheet, 0), sheet->layout->columns[0]) ||
-	       (same_words(first, "") && !*cell(sheet, 0) && !*cell(sheet, 1));
+	vec_each(field, &sheet->fields)
+		has_words |= !same_words(*field, "");
+	return !has_words || *sheet->fields.at[0] == '#' ||
+	       same_words(cell(sheet, 0), sheet->layout->columns[0]);
 }
 
 static int check_width(const struct sheet *sheet, struct error *err)

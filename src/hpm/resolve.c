@@ -38,7 +38,8 @@ static bool is_hypervisor(const char *pmu)
 
 static bool is_hpm_pmu(const char *pmu)
 {
-	return is_hypervisor(pmu) || !fnmatch("*_imc", pmu, 0);
+	return is_hypervisor(pmu) || !strcmp(pmu, "core_imc") || !strcmp(pmu, "thread_imc") ||
+	       !fnmatch("nest_*_imc", pmu, 0);
 }
 
 static bool is_core_name(const char *name)
