@@ -89,13 +89,17 @@ static void add_rows(struct builder *builder, const char *file,
 	fields_free(&row);
 }
 
-void hpm_table_builtin(struct hpm_table *table)
+const struct hpm_table *hpm_table_builtin(void)
 {
-	struct builder builder = { .table = table };
+	static struct hpm_table table;
+	struct builder builder = { .table = &table };
 	struct error unused; /* the tests hold our table to be whole */
 
+	if (table.events.nr)
+		return &table;
 	add_rows(&builder, "hpm-events.csv", add_event);
 	add_rows(&builder, "hpm-groups.csv", add_group);
-	hpm_join(table, table, &unused);
+	hpm_join(&table, &table, &unused);
 	strmap_free(&builder.indexes);
+	return &table;
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The CSV tables of IBM's ima-catalog: groups.csv, events.csv and formulae.csv. */
 #include <ctype.h>
-#include <strings.h>
+#include <stdint.h>
 
 #include "base/fields.h"
+#include "base/number.h"
 #include "hpm/readers.h"
 
 #define MAX_COLUMNS 6
@@ -43,24 +44,24 @@ static const char *where(struct sheet *sheet)
 }
 
 /* Every number of these tables is 16 bits wide in the binary catalog, where -1 is 65535. */
-static bool take_number(const char **text, unsigned *number)
+static bool parse_number(const char *text, unsigned *number)
 {
-	char *end;
-	long value = strtol(*text, &end, strncasecmp(*text, "0x", 2) ? 10 : 16);
-	bool valid = end != *text && value >= -1 && value <= 0xffff;
+	long double value = HPM_EMPTY_SLOT;
 
-	*number = (unsigned)value & 0xffff;
-	*text = end;
-	return valid;
+	if (strcmp(text, "-1") != 0 &&
+	    number_parse(text, &(struct number_style){ .whole = true }, &value) < 0)
+		return false;
+	if (value < 0 || value > UINT16_MAX)
+		return false;
+	*number = (unsigned)value;
+	return *number == value;
 }
 
 static int number_at(const struct sheet *sheet, size_t column, unsigned *number, struct error *err)
 {
-	const char *text = cell(sheet, column);
-
-	if (take_number(&text, number) && (!*text || !strcmp(text, ".0")))
+	if (parse_number(cell(sheet, column), number))
 		return 0;
-	return input_error(&sheet->input, err, "'%s' is '%s', not a plain whole number up to 65535",
+	return input_error(&sheet->input, err, "'%s' is '%s', not a whole number up to 65535",
 			   sheet->layout->columns[column], cell(sheet, column));
 }
 
@@ -70,15 +71,14 @@ static int refuse(const struct sheet *sheet, const char *fault, struct error *er
 		       0;
 }
 
-/* From "(2, 1, 241, 242, 0, ...)". */
-static const char *take_indexes(struct hpm_group *group, const char *text)
+/* From "(2, 1, 241, 242, 0, ...)", which it changes. */
+static const char *take_indexes(struct hpm_group *group, char *text)
 {
 	unsigned nr = 0;
 
-	while (*(text += strspn(text, "()[],; \t\n"))) {
-		if (nr == HPM_MAX_SLOTS || !take_number(&text, &group->indexes[nr++]))
+	for (const char *word; (word = strsep(&text, "()[],; \t\n"));)
+		if (*word && (nr == HPM_MAX_SLOTS || !parse_number(word, &group->indexes[nr++])))
 			return "'event indexes' is not a list of at most 16 numbers up to 65535";
-	}
 	return nr < group->nr_slots ? "it has fewer indexes than its event count" : NULL;
 }
 
@@ -99,7 +99,8 @@ static int take_group(struct sheet *sheet, struct error *err)
 		return -EINVAL;
 	group.record = record;
 	if (refuse(sheet,
-		   hpm_group_fault(&group) ?: take_indexes(&group, cell(sheet, GROUP_INDEXES)),
+		   hpm_group_fault(&group) ?:
+			   take_indexes(&group, sheet->fields.at[sheet->places[GROUP_INDEXES]]),
 		   err))
 		return -EINVAL;
 	vec_add(&sheet->table->groups, group);
@@ -232,7 +233,7 @@ static bool is_debris(const struct sheet *sheet)
 
 	vec_each(field, &sheet->fields)
 		has_words |= !same_words(*field, "");
-	return !has_words || *sheet->fields.at[0] == '#' ||
+	return !has_words || !strncmp(sheet->fields.at[0], "# ", 2) ||
 	       same_words(cell(sheet, 0), sheet->layout->columns[0]);
 }
 

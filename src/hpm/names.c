@@ -15,8 +15,9 @@ static void offer_group(const struct hpm_group *group, struct arena *arena, name
 	const char *name = group->domain == HPM_CHIP ?
 				   group->name :
 				   arena_printf(arena, "%s/group/", group->name);
-	const char *brief = arena_printf(arena, "HPM %s group%s%s:", hpm_domain_name(group->domain),
-					 *group->description ? ". " : "", group->description);
+	const char *brief =
+		arena_printf(arena, "%s%sHPM %s group:", group->description,
+			     *group->description ? "; " : "", hpm_domain_name(group->domain));
 
 	for (unsigned i = 0; i < group->nr_slots; i++)
 		if (!hpm_is_last_sample(group->events[i]->name))
@@ -26,18 +27,17 @@ static void offer_group(const struct hpm_group *group, struct arena *arena, name
 
 void hpm_names_each(name_visitor *visit, void *context)
 {
-	struct hpm_table table = { 0 };
+	const struct hpm_table *table = hpm_table_builtin();
+	struct arena arena = { 0 };
 
-	hpm_table_builtin(&table);
-	vec_each(event, &table.events) {
-		const char *brief =
-			arena_printf(&table.arena, "%s (HPM %s event)", event->description,
-				     hpm_domain_name(event->domain));
+	vec_each(event, &table->events) {
+		const char *brief = arena_printf(&arena, "%s (HPM %s event)", event->description,
+						 hpm_domain_name(event->domain));
 
 		if (!hpm_is_last_sample(event->name))
 			offer(event->name, brief, visit, context);
 	}
-	vec_each(group, &table.groups)
-		offer_group(group, &table.arena, visit, context);
-	hpm_table_free(&table);
+	vec_each(group, &table->groups)
+		offer_group(group, &arena, visit, context);
+	arena_free(&arena);
 }

@@ -59,12 +59,12 @@ static bool same_events(const struct hpm_group *theirs, const struct hpm_group *
 }
 
 /* Whether its indexes are those of our table, by every group that has a name. */
-static bool has_our_indexes(const struct hpm_table *table, const struct hpm_table *builtin)
+static bool has_our_indexes(const struct hpm_table *table)
 {
 	bool any = false;
 
 	vec_each(group, &table->groups) {
-		const struct hpm_group *ours = hpm_find_group(builtin, group->name);
+		const struct hpm_group *ours = hpm_find_group(hpm_table_builtin(), group->name);
 
 		if (*group->name && (!ours || !same_events(group, ours)))
 			return false;
@@ -75,15 +75,12 @@ static bool has_our_indexes(const struct hpm_table *table, const struct hpm_tabl
 
 static int join_without_events(struct hpm_table *table, struct error *err)
 {
-	bool known;
+	bool known = has_our_indexes(table);
 
-	table->names = arena_alloc(&table->arena, 1, sizeof(*table->names));
-	hpm_table_builtin(table->names);
-	known = has_our_indexes(table, table->names);
 	vec_add(&table->warnings,
 		known ? "no events.csv is beside the groups; they match POWER8's, so its event names are shown" :
 			"no events.csv is beside the groups, so their events have indexes but no names");
-	return hpm_join(table, known ? table->names : NULL, err);
+	return hpm_join(table, known ? hpm_table_builtin() : NULL, err);
 }
 
 static int read_file(struct hpm_table *table, const char *path, struct error *err)
@@ -96,8 +93,9 @@ static int read_file(struct hpm_table *table, const char *path, struct error *er
 	if (rc < 0)
 		return rc;
 	if (!binary && table->groups.nr && !table->events.nr)
-		return join_without_events(table, err);
-	rc = hpm_join(table, table, err);
+		rc = join_without_events(table, err);
+	else
+		rc = hpm_join(table, table, err);
 	if (rc == 0 && !binary)
 		hpm_check_slots(table);
 	return rc;

@@ -20,7 +20,8 @@ struct search {
 	const char *pmu; /* the one that the user named, or NULL */
 	struct hpm_request request;
 	VEC(const struct pmu *) pmus; /* that may answer */
-	struct hpm_table system, builtin;
+	struct hpm_table system;
+	bool has_system;
 };
 
 /* An event as the running system has it. */
@@ -71,13 +72,13 @@ static void find_pmus(struct search *search)
 }
 
 /* Each page of the system's catalog takes a hypervisor call, so it is read only after a miss. */
-static void load_tables(struct search *search)
+static void load_system(struct search *search)
 {
 	struct error unused; /* the kernel's own events and our groups serve without it */
 
-	if (search->builtin.events.nr)
+	if (search->has_system)
 		return;
-	hpm_table_builtin(&search->builtin);
+	search->has_system = true;
 	if (search->pmus.nr && is_hypervisor(search->pmus.at[0]->name) &&
 	    hpm_table_read_system(&search->system, search->machine, &unused) < 0)
 		hpm_table_free(&search->system);
@@ -103,7 +104,7 @@ static bool find_in_catalog(struct search *search, const char *name, struct foun
 {
 	const struct hpm_event *event;
 
-	load_tables(search);
+	load_system(search);
 	event = hpm_find_event(&search->system, name);
 	if (!event)
 		return false;
@@ -129,11 +130,11 @@ static const struct hpm_group *find_group(struct search *search, const char *nam
 {
 	const struct hpm_group *group;
 
-	load_tables(search);
+	load_system(search);
 	group = hpm_find_group(&search->system, name);
 	if (!group)
 		group = hpm_find_group(&search->system, with_initial(search, name, 'C'));
-	return group ? group : hpm_find_group(&search->builtin, with_initial(search, name, 'H'));
+	return group ? group : hpm_find_group(hpm_table_builtin(), with_initial(search, name, 'H'));
 }
 
 /* `label` is NULL unless the event is one of a group. */
@@ -244,7 +245,7 @@ static int add_group(struct search *search, const struct hpm_group *group)
 static bool is_hpm_name(struct search *search, const char *name)
 {
 	return search->pmu || (search->machine && is_core_name(name)) ||
-	       hpm_find_event(&search->builtin, with_initial(search, name, 'H'));
+	       hpm_find_event(hpm_table_builtin(), with_initial(search, name, 'H'));
 }
 
 static int resolve_named(struct search *search)
@@ -317,6 +318,5 @@ int hpm_resolve(const struct lookup *lookup, const char *head, const struct term
 	rc = resolve_request(&search);
 	vec_free(&search.pmus);
 	hpm_table_free(&search.system);
-	hpm_table_free(&search.builtin);
 	return rc;
 }

@@ -10,9 +10,6 @@
 
 void hpm_table_free(struct hpm_table *table)
 {
-	if (table->names)
-		hpm_table_free(table->names);
-	table->names = NULL;
 	vec_free(&table->events);
 	vec_free(&table->groups);
 	vec_free(&table->formulas);
@@ -167,6 +164,23 @@ static void check_group(struct hpm_table *table, const struct hpm_group *group,
 				group->where, nr_wrong, first));
 }
 
+static void check_repeats(struct hpm_table *table, const struct hpm_group *group)
+{
+	for (unsigned i = 0; i < group->nr_slots; i++) {
+		for (unsigned j = 0; j < i; j++) {
+			if (group->indexes[i] != group->indexes[j] ||
+			    group->indexes[i] == HPM_EMPTY_SLOT)
+				continue;
+			vec_add(&table->warnings,
+				arena_printf(
+					&table->arena,
+					"%s: slots %u and %u of the group have the same index, so some of its slots name the wrong event",
+					group->where, j, i));
+			return;
+		}
+	}
+}
+
 void hpm_check_slots(struct hpm_table *table)
 {
 	struct strmap by_address = { 0 };
@@ -175,7 +189,11 @@ void hpm_check_slots(struct hpm_table *table)
 		if (!event->no_counter)
 			strmap_put(&by_address, address_of(event->domain, event->offset).key,
 				   event - table->events.at);
-	vec_each(group, &table->groups)
-		check_group(table, group, &by_address);
+	vec_each(group, &table->groups) {
+		if (table->events.nr)
+			check_group(table, group, &by_address);
+		else
+			check_repeats(table, group);
+	}
 	strmap_free(&by_address);
 }

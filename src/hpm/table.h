@@ -49,7 +49,6 @@ struct hpm_table {
 	VEC(struct hpm_group) groups;
 	VEC(struct hpm_formula) formulas;
 	VEC(const char *) warnings;
-	struct hpm_table *names; /* private: where the events of a lone group table are from */
 	struct arena arena;
 };
 
@@ -59,8 +58,9 @@ int hpm_table_read(struct hpm_table *table, const char *path, struct error *err)
 /* The hypervisor's own catalog; -ENOENT if there is none. */
 int hpm_table_read_system(struct hpm_table *table, struct machine *machine, struct error *err);
 
-/* Our names, groups and descriptions. It has no offsets: they differ between systems. */
-void hpm_table_builtin(struct hpm_table *table);
+/* Our names, groups and descriptions. It has no offsets: they differ between systems.
+ * It is built on first use and never freed. */
+const struct hpm_table *hpm_table_builtin(void);
 
 void hpm_table_free(struct hpm_table *table);
 

@@ -72,6 +72,10 @@ test_groups_alone() {
 	printf '%s\n' "$GROUP_HEADER" '1,MCS_Read_BW,1,128,0,8,256,"(16, 17, 18, 19, 20, 21, 22, 23)",' >groups.csv
 	list 0 groups.csv
 	has out '^event,chip,MCS_Read_BW,PM_MCS_UP_128B_DATA_XFER_MC1,1,17,0x120,'
+	echo '1,,1,128,0,3,"1,024","(0, 2, 2)",' >>groups.csv
+	list 0 groups.csv
+	has out '^group,chip,,,,,0x400,'
+	has err 'groups.csv:3: slots 1 and 2 .* same index'
 }
 
 test_warns_of_a_slot_that_names_another_event() {
@@ -101,6 +105,7 @@ test_errors_name_the_row() {
 	damaged groups.csv '2s/^2/9/' 'groups.csv:2: .*domain'
 	damaged groups.csv '1s/event count/size/' "groups.csv:1: .*no column 'event count'"
 	damaged events.csv '4s/24/2x/' "events.csv:4: 'counter offset' is '2x'"
+	damaged events.csv '4s/^1/#REF!/' "events.csv:4: 'domain' is '#REF!'"
 	damaged events.csv '4s/24/128/' 'events.csv:4: .*beyond its record'
 	damaged groups.csv 1d 'not an HPM table'
 }

@@ -145,20 +145,18 @@ TEST_ROWS(names_the_offset_of_damage, damages)
 /* The numbers of IBM's tables: 253 core and 84 chip events, in 128 and 11 groups. */
 TEST(our_table_is_whole)
 {
-	struct hpm_table table = { 0 };
+	const struct hpm_table *table = hpm_table_builtin();
 	const struct hpm_group *group;
 
-	hpm_table_builtin(&table);
-	ck_assert_uint_eq(table.events.nr, 253 + 84);
-	ck_assert_uint_eq(table.groups.nr, 128 + 11);
-	vec_each(each, &table.groups)
+	ck_assert_uint_eq(table->events.nr, 253 + 84);
+	ck_assert_uint_eq(table->groups.nr, 128 + 11);
+	vec_each(each, &table->groups)
 		for (unsigned i = 0; i < each->nr_slots; i++)
 			ck_assert_msg(each->events[i], "%s lacks slot %u", each->name, i);
-	group = hpm_find_group(&table, "HPM_CS_INST_USER");
+	group = hpm_find_group(table, "HPM_CS_INST_USER");
 	ck_assert_str_eq(group->events[0]->name, "HPM_CS_PCYC_USER");
 	ck_assert_uint_eq(group->indexes[2], 241);
-	group = hpm_find_group(&table, "X-link_idle");
+	group = hpm_find_group(table, "X-link_idle");
 	ck_assert_str_eq(group->events[3]->name, "PM_XLINK_CYCLES");
 	ck_assert_uint_eq(group->indexes[7], 39);
-	hpm_table_free(&table);
 }
