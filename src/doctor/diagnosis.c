@@ -146,7 +146,7 @@ static struct diagnosis not_permitted(struct machine *machine, const struct refu
 		return diagnosis_of(
 			CAUSE_HPM_FORBIDDEN, STATUS_NOT_PERMITTED,
 			"this partition may not collect performance data",
-			"In the HMC, turn on \"Enable Performance Information Collection\" in the partition's properties.");
+			"In the HMC, turn on \"Enable Performance Information Collection\" in the partition's properties, or count only its own virtual processors, as with HPM_CS_INST/domain=3/.");
 	/* A few tracepoints and breakpoints are root's alone at any level. */
 	if (!privileged && abs(refusal->error) == EPERM)
 		return diagnosis_of(CAUSE_OTHER, STATUS_NOT_PERMITTED,
@@ -226,6 +226,11 @@ struct diagnosis diagnose_refusal(const struct cpu *cpu, const struct refusal *r
 			"the hypervisor or firmware rejected the request",
 			"Check the event's terms, such as its domain and its core or chip.");
 	case EBUSY:
+		if (refusal->event && refusal->event->pmu && strstr(refusal->event->pmu, "_imc"))
+			return diagnosis_of(
+				CAUSE_BUSY, STATUS_NOT_COUNTED,
+				"core_imc, thread_imc and trace_imc cannot be used at the same time, by this or any other program",
+				"Count on one of them at a time.");
 		return diagnosis_of(
 			CAUSE_BUSY, STATUS_NOT_COUNTED,
 			"another user of the counters has them to itself",

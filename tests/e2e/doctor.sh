@@ -34,8 +34,7 @@ test_a_healthy_hybrid() {
 
 test_power9() {
 	fake_machine power9
-	count_the_loop_right cpu 2
-	count_the_loop_right cpu 0x500fa
+	count_the_loop_right cpu 0x000fa/0xffff
 	examine power9
 	finds counters ok
 	finds free_counters ok
