@@ -3,11 +3,17 @@
 
 #include "render/wording.h"
 
-enum choice { UNSEEN, LEFT_OUT, CHOSEN };
-
 struct column_choice {
-	enum choice choice;
+	bool chosen;
 	size_t column;
+};
+
+struct builder {
+	struct grid grid;
+	const struct results *results;
+	struct roster *roster;
+	bool merged; /* no scope ran on two core types, so the types can share their columns */
+	VEC(struct column_choice) choices; /* by roster entry */
 };
 
 bool section_has_tree(const struct section *section)
@@ -16,12 +22,6 @@ bool section_has_tree(const struct section *section)
 		if (section->cores[i].verdict != VERDICT_NONE)
 			return true;
 	return false;
-}
-
-static bool is_region(const struct scope *scope)
-{
-	return scope_id(scope, "region") ||
-	       (scope_id(scope, "thread") && strstr(scope->name, "/region:"));
 }
 
 /* By name, with '/' before all else, so that a region's own come right after it. */
@@ -37,7 +37,7 @@ static int by_nesting(const void *left, const void *right)
 	return (*a == '/' ? 1 : 2 * *a) - (*b == '/' ? 1 : 2 * *b);
 }
 
-static void add_lines(struct grid *grid, const struct results *results, bool with_main,
+static void add_lines(struct grid *grid, const struct results *results,
 		      struct arena *arena)
 {
 	grid->lines = arena_alloc(arena, results->nr_sections, sizeof(*grid->lines));
@@ -45,10 +45,10 @@ static void add_lines(struct grid *grid, const struct results *results, bool wit
 		const struct scope *scope = results->sections[i].scope;
 		struct grid_line line = { &results->sections[i], .calls = NAN, .seconds = NAN };
 
-		if (!with_main && line.section == results_main(results))
+		if (results->nr_sections > 1 && line.section == results_main(results))
 			continue;
 		line.label = words_scope(scope, &line.depth, arena);
-		if (is_region(scope)) {
+		if (scope_region(scope)) {
 			grid->has_regions = true;
 			line.calls = scope_tool_count(scope, results->recording, "calls");
 			line.seconds =
@@ -61,17 +61,17 @@ static void add_lines(struct grid *grid, const struct results *results, bool wit
 		qsort(grid->lines, grid->nr_lines, sizeof(*grid->lines), by_nesting);
 }
 
-static bool deserves_column(const struct row *row, const struct results *results,
-			    const struct section *section)
+static bool deserves_column(const struct builder *builder, const struct section *section, const struct row *row)
 {
-	const struct selection *selection = &results->recording->selection;
+	const struct selection *selection = &builder->results->recording->selection;
 
+	if (builder->grid.has_regions && row->kind == ROW_COUNT && strcmp(row->name, "calls") == 0)
+		return false;
 	if (row->kind == ROW_COUNT)
-		return (selection->mode != MODE_TOPDOWN || selection->events) &&
-		       (row->core == CORE_ANY ||
-			!section_find(section, ROW_COUNT, CORE_ANY, row->name));
-	if (row->kind == ROW_NODE || row->asked)
-		return row->kind == ROW_METRIC;
+		return selection_shows_counts(selection) &&
+		       (builder->merged || row->core == CORE_ANY || !section_find(section, ROW_COUNT, CORE_ANY, row->name));
+	if (row->asked)
+		return true;
 	if (row_in_group(row, GROUP_LEVEL0))
 		return selection->mode == MODE_TOPDOWN && !section_has_tree(section);
 	return selection->mode != MODE_TOPDOWN && !row_in_group(row, GROUP_PORTS);
@@ -88,43 +88,63 @@ static struct grid_column column_of(const struct roster_entry *figure, struct ar
 	};
 }
 
-struct grid grid_build(const struct results *results, bool with_main, struct roster *roster,
-		       struct arena *arena)
+/* NULL for a row that has no place in a table. */
+static struct column_choice *choice_for(struct builder *builder, const struct section *section, const struct row *row)
 {
-	VEC(struct column_choice) choices = { 0 };
-	struct grid grid = { 0 };
+	struct row key = *row;
 
-	add_lines(&grid, results, with_main, arena);
-	for (size_t i = 0; i < grid.nr_lines; i++) {
-		vec_each(row, rows_of(grid.lines[i].section)) {
-			struct column_choice *slot = vec_slot(&choices, roster_index(roster, row));
-
-			if (slot->choice == UNSEEN)
-				slot->choice =
-					deserves_column(row, results, grid.lines[i].section) ?
-						CHOSEN :
-						LEFT_OUT;
-		}
-	}
-	grid.columns = arena_alloc(arena, choices.nr, sizeof(*grid.columns));
-	for (size_t i = 0; i < choices.nr; i++) {
-		const struct roster_entry *figure = &roster->all.at[i];
-
-		if (choices.at[i].choice != CHOSEN)
+	if (row->kind == ROW_NODE)
+		return NULL;
+	for (unsigned i = 0; builder->merged && i < section->nr_cores; i++) {
+		if (section->cores[i].core->type != row->core || row->core == CORE_ANY)
 			continue;
-		choices.at[i].column = grid.nr_columns;
-		grid.columns[grid.nr_columns++] = column_of(figure, arena);
+		if (!section->cores[i].ran)
+			return NULL;
+		key.core = CORE_ANY;
 	}
-	for (struct grid_line *line = grid.lines; line < grid.lines + grid.nr_lines; line++) {
-		line->cells = arena_alloc(arena, grid.nr_columns, sizeof(const struct row *));
-		vec_each(row, rows_of(line->section)) {
-			const struct column_choice *slot =
-				vec_slot(&choices, roster_index(roster, row));
+	return vec_slot(&builder->choices, roster_index(builder->roster, &key));
+}
 
-			if (slot->choice == CHOSEN)
-				line->cells[slot->column] = row;
-		}
+/* An event that cannot be counted anywhere would be a column of nothing. */
+static void choose_columns(struct builder *builder, const struct section *section)
+{
+	vec_each(row, rows_of(section)) {
+		struct column_choice *choice = choice_for(builder, section, row);
+
+		if (choice && !choice->chosen && row->status <= STATUS_NOT_COUNTED)
+			choice->chosen = deserves_column(builder, section, row);
 	}
-	vec_free(&choices);
-	return grid;
+}
+
+static void fill_line(struct builder *builder, struct grid_line *line, struct arena *arena)
+{
+	line->cells = arena_alloc(arena, builder->grid.nr_columns, sizeof(const struct row *));
+	vec_each(row, rows_of(line->section)) {
+		const struct column_choice *choice = choice_for(builder, line->section, row);
+
+		if (choice && choice->chosen && !line->cells[choice->column])
+			line->cells[choice->column] = row;
+	}
+}
+
+struct grid grid_build(const struct results *results, struct roster *roster, struct arena *arena)
+{
+	struct builder builder = { .results = results, .roster = roster, .merged = true };
+	struct grid *grid = &builder.grid;
+
+	add_lines(grid, results, arena);
+	for (size_t i = 0; i < grid->nr_lines; i++)
+		builder.merged &= section_nr_ran(grid->lines[i].section) <= 1;
+	for (size_t i = 0; i < grid->nr_lines; i++)
+		choose_columns(&builder, grid->lines[i].section);
+	grid->columns = arena_alloc(arena, builder.choices.nr, sizeof(*grid->columns));
+	vec_each(choice, &builder.choices) {
+		choice->column = grid->nr_columns;
+		if (choice->chosen)
+			grid->columns[grid->nr_columns++] = column_of(&roster->all.at[choice - builder.choices.at], arena);
+	}
+	for (size_t i = 0; i < grid->nr_lines; i++)
+		fill_line(&builder, &grid->lines[i], arena);
+	vec_free(&builder.choices);
+	return builder.grid;
 }

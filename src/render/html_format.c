@@ -14,7 +14,7 @@ static const char style[] =
 	".icicle .marked{outline:2px solid var(--text);outline-offset:-2px}\n"
 	".stack{display:flex;height:.9em;margin-top:.2em}.stack div{background:var(--c)}\n"
 	".gauge{width:30%;min-width:5rem}.list td:last-child{width:35%}"
-	"td summary{margin:0}td{vertical-align:baseline}\n"
+	"summary.title{font-weight:700;margin-top:1rem}td summary{margin:0}td{vertical-align:baseline}\n"
 	".finding{border-left:4px solid var(--c1);padding:.1rem .8rem;margin:.8rem 0}\n"
 	"svg.phases,svg.spark{display:block;width:100%;background:var(--page);"
 	"shape-rendering:crispEdges}svg.phases{height:9rem}svg.spark{height:2rem}"
@@ -60,7 +60,7 @@ static bool has_blocks(const struct results *results, const struct section *sect
 		       enum core_type core)
 {
 	vec_each(row, rows_of(section))
-		for (enum block block = BLOCK_COUNTS; block <= BLOCK_PORTS; block++)
+		for (enum block block = 0; block < NR_BLOCKS; block++)
 			if (block_has(block, core, row, results, section))
 				return true;
 	return false;
@@ -69,9 +69,8 @@ static bool has_blocks(const struct results *results, const struct section *sect
 static void put_blocks(FILE *out, const struct results *results, const struct section *section,
 		       enum core_type core, struct arena *arena)
 {
-	html_block(out, BLOCK_METRICS, core, results, section, arena);
-	html_block(out, BLOCK_PORTS, core, results, section, arena);
-	html_block(out, BLOCK_COUNTS, core, results, section, arena);
+	for (enum block block = 0; block < NR_BLOCKS; block++)
+		html_block(out, block, core, results, section, arena);
 }
 
 static void put_core(FILE *out, const struct results *results, const struct section *section,
@@ -98,7 +97,7 @@ static void put_core(FILE *out, const struct results *results, const struct sect
 static void put_main(FILE *out, const struct results *results, const struct section *section,
 		     struct arena *arena)
 {
-	struct phrases level0 = words_level0(section, arena);
+	struct phrases level0 = words_level0(results, section, arena);
 
 	if (*section->scope->name)
 		html_printf(out, "<p>%s</p>\n", section->scope->name);
@@ -113,17 +112,25 @@ static void put_main(FILE *out, const struct results *results, const struct sect
 	}
 }
 
+/* A page is read far from the terminal where they first went. */
+static void put_notes(FILE *out, const char *const *notes, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		html_printf(out, "<p class=\"warn\">%s</p>\n", notes[i]);
+}
+
 static void put_whole(FILE *out, const struct results *results, struct arena *arena)
 {
 	if (results_main(results))
 		put_main(out, results, results_main(results), arena);
 	if (results->nr_sections > 1) {
 		struct roster roster = { 0 };
-		struct grid grid = grid_build(results, false, &roster, arena);
+		struct grid grid = grid_build(results, &roster, arena);
 
 		html_scopes(out, &grid, arena);
 		roster_free(&roster);
 	}
+	put_notes(out, results->warnings, results->nr_warnings);
 }
 
 static void show(struct canvas *canvas, const struct results *results)
@@ -145,7 +152,6 @@ static void show(struct canvas *canvas, const struct results *results)
 	arena_free(&arena);
 }
 
-/* A page is read far from the terminal where the notes first went. */
 static void end(struct canvas *canvas, const struct recording *recording)
 {
 	struct html_state *state = canvas->state;
@@ -155,8 +161,7 @@ static void end(struct canvas *canvas, const struct recording *recording)
 		html_timeline(out, &state->timeline);
 	if (state->kernels.all.nr)
 		html_kernels(out, &state->kernels, recording);
-	vec_each(note, &recording->notes)
-		html_printf(out, "<p class=\"warn\">Note: %s</p>\n", *note);
+	put_notes(out, recording->notes.at, recording->notes.nr);
 }
 
 static void release(void *context)

@@ -19,6 +19,15 @@ const struct row *section_find(const struct section *section, enum row_kind kind
 	return NULL;
 }
 
+unsigned section_nr_ran(const struct section *section)
+{
+	unsigned nr = 0;
+
+	for (unsigned i = 0; i < section->nr_cores; i++)
+		nr += section->cores[i].ran;
+	return nr;
+}
+
 size_t section_findings(const struct section *section, const struct core_result *cores[MAX_CORES])
 {
 	const struct core_result *idle = NULL;
@@ -55,6 +64,13 @@ const char *scope_id(const struct scope *scope, const char *kind)
 	if (strncmp(scope->name, kind, length) != 0 || scope->name[length] != ':')
 		return NULL;
 	return scope->name + length + 1;
+}
+
+const char *scope_region(const struct scope *scope)
+{
+	const char *part = scope_id(scope, "thread") ? strstr(scope->name, "/region:") : NULL;
+
+	return part ? part + strlen("/region:") : scope_id(scope, "region");
 }
 
 double scope_tool_count(const struct scope *scope, const struct recording *recording,

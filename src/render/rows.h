@@ -35,11 +35,19 @@ static inline bool results_are_interval(const struct results *results)
 	return !isnan(results->counts->time_s);
 }
 
+/* For people, topdown's counts are only the means to its tree. */
+static inline bool selection_shows_counts(const struct selection *selection)
+{
+	return selection->mode != MODE_TOPDOWN || selection->events;
+}
+
 bool row_in_group(const struct row *row, const char *group);
 
 /* The first of that kind, core type and name, in any case; or NULL. */
 const struct row *section_find(const struct section *section, enum row_kind kind,
 			       enum core_type core, const char *name);
+
+unsigned section_nr_ran(const struct section *section);
 
 /* The core types that have a finding worth telling, the busiest first. Returns how many. */
 size_t section_findings(const struct section *section, const struct core_result *cores[MAX_CORES]);
@@ -49,6 +57,9 @@ const struct section *results_main(const struct results *results);
 
 /* What follows "kind:" in the scope's name, or NULL if it is of another kind. */
 const char *scope_id(const struct scope *scope, const char *kind);
+
+/* "outer/inner" for a region, of all threads or of one; else NULL. */
+const char *scope_region(const struct scope *scope);
 
 /* That counter of TOOL_PMU, or NAN. */
 double scope_tool_count(const struct scope *scope, const struct recording *recording,

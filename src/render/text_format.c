@@ -62,10 +62,13 @@ static void put_findings(struct text *text, const struct results *results,
 	const struct core_result *cores[MAX_CORES];
 	size_t nr = section_findings(section, cores);
 
-	/* The core type that matters most comes last, where the eye rests. */
+	/* The busiest core type comes last. The tree says enough about another's plain bottleneck. */
 	for (size_t i = nr; i--;) {
-		struct finding finding = finding_describe(results, section, cores[i], arena);
+		struct finding finding;
 
+		if (i && cores[i]->verdict == VERDICT_BOTTLENECK)
+			continue;
+		finding = finding_describe(results, section, cores[i], arena);
 		if (i)
 			finding = (struct finding){ .summary = finding.summary };
 		put_finding(text, &finding, nr > 1 ? words_core_type(cores[i]->core->type) : "");
@@ -75,7 +78,7 @@ static void put_findings(struct text *text, const struct results *results,
 static void put_interval(struct canvas *canvas, const struct results *results, struct arena *arena)
 {
 	struct text_state *state = canvas->state;
-	struct grid grid = grid_build(results, true, &state->roster, arena);
+	struct grid grid = grid_build(results, &state->roster, arena);
 	const char *time = arena_printf(arena, "%.3f", results->counts->time_s);
 	bool stacks = state->headings.stacks || grid.has_trees;
 
@@ -102,6 +105,7 @@ static void put_scope_trees(struct canvas *canvas, const struct grid *grid, stru
 						     words_core_type(core->core->type));
 			text_newline(&canvas->text);
 			text_phrases(&canvas->text, &heading, INK_BOLD, INK_PLAIN);
+			text_newline(&canvas->text);
 			text_tree(canvas, line->section, core, arena);
 		}
 	}
@@ -110,7 +114,7 @@ static void put_scope_trees(struct canvas *canvas, const struct grid *grid, stru
 static void put_scopes(struct canvas *canvas, const struct results *results, struct arena *arena)
 {
 	struct text_state *state = canvas->state;
-	struct grid grid = grid_build(results, false, &state->roster, arena);
+	struct grid grid = grid_build(results, &state->roster, arena);
 	struct text_headings headings = { 0 };
 
 	text_table(&canvas->text, &grid, NULL, &headings, arena);
@@ -135,7 +139,7 @@ static void put_whole(struct canvas *canvas, const struct results *results, stru
 		text_newline(text);
 	}
 	if (main) {
-		struct phrases level0 = words_level0(main, arena);
+		struct phrases level0 = words_level0(results, main, arena);
 		struct phrases scope = { { main->scope->name }, *main->scope->name != '\0' };
 
 		text_phrases(text, &scope, INK_PLAIN, INK_PLAIN);

@@ -14,6 +14,9 @@ extern const enum ink hue_inks[NR_HUES];
 /* One line, or more if it must be, with the first phrase in `lead`. Nothing if there are none. */
 void text_phrases(struct text *text, const struct phrases *phrases, enum ink lead, enum ink rest);
 
+/* An indented line that matters less than its neighbours. */
+void text_aside(struct text *text, const char *note);
+
 /* One line of a list: the value first, as perf has it, then the unit and the name. */
 void text_figure(struct text *text, const char *value, const char *unit, unsigned unit_width,
 		 const char *name);
@@ -25,7 +28,9 @@ void text_section(struct canvas *canvas, const struct results *results,
 /* Returns how many nodes it folded away. */
 size_t text_tree(struct canvas *canvas, const struct section *section,
 		 const struct core_result *core, struct arena *arena);
-void text_ports(struct text *text, const struct results *results, const struct section *section,
+
+/* Returns whether there were any. */
+bool text_ports(struct text *text, const struct results *results, const struct section *section,
 		enum core_type core);
 
 /* What the last lines of a stream stood under, so that headings are repeated only on a change. */

@@ -84,6 +84,24 @@ static struct widths measure_list(const struct text *text, const struct results 
 	return widths;
 }
 
+static void put_row(struct text *text, const struct row *row, unsigned unit_width)
+{
+	struct number value = words_value(row);
+	const char *unit = row->unit;
+
+	/* Times and sizes take the unit that suits them, unless a script may have asked for them. */
+	if (row_is_known(row) && !row->asked && row_in_group(row, GROUP_LEVEL0)) {
+		char *space;
+
+		value = number_in_unit((double)row->value, row->unit);
+		if ((space = strrchr(value.text, ' '))) {
+			*space = '\0';
+			unit = space + 1;
+		}
+	}
+	text_figure(text, value.text, unit, unit_width, row->name);
+}
+
 static void put_list(struct text *text, const struct results *results,
 		     const struct section *section, enum core_type core, struct arena *arena)
 {
@@ -97,7 +115,7 @@ static void put_list(struct text *text, const struct results *results,
 		if (!last || last->kind != row->kind)
 			text_newline(text);
 		last = row;
-		text_figure(text, words_value(row).text, row->unit, widths.unit, row->name);
+		put_row(text, row, widths.unit);
 		put_caveats(text, row, notes < MAX_NOTE_COLUMN ? notes : MAX_NOTE_COLUMN, arena);
 		text_newline(text);
 	}
@@ -129,14 +147,15 @@ static void put_core(struct canvas *canvas, const struct results *results,
 		text_phrases(text, &heading, INK_BOLD, INK_PLAIN);
 	}
 	put_list(text, results, section, type, arena);
-	text_ports(text, results, section, type);
-	folded = has_tree ? text_tree(canvas, section, core, arena) : 0;
-	if (folded) {
-		text_ink(text, INK_DIM);
-		text_printf(text, "  (%zu more node%s with --all-nodes)", folded,
-			    folded > 1 ? "s" : "");
-		text_newline(text);
-	}
+	has_list |= text_ports(text, results, section, type);
+	if (!has_tree)
+		return;
+	text_newline(text);
+	if (has_list)
+		text_aside(text, "Top-down");
+	folded = text_tree(canvas, section, core, arena);
+	if (folded)
+		text_aside(text, arena_printf(arena, "(%zu more node%s with --all-nodes)", folded, folded > 1 ? "s" : ""));
 }
 
 void text_section(struct canvas *canvas, const struct results *results,

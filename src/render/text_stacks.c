@@ -3,7 +3,7 @@
 #include "render/text_parts.h"
 
 /* Narrow enough to leave room for the bottleneck's name. */
-#define STACK_NAME_WIDTH 19
+#define STACK_NAME_WIDTH 20
 #define STACK_SHARE_WIDTH 4
 #define STACK_IPC_WIDTH 6
 #define LEAST_STACK_WIDTH 8
@@ -12,6 +12,7 @@ struct stack {
 	const struct tree_node *tops[NR_HUES];
 	size_t nr;
 	unsigned start, width; /* of the bar */
+	unsigned ipc_width; /* 0 if instructions were not counted */
 };
 
 static void put_swatch(struct text *text, unsigned hue)
@@ -27,7 +28,7 @@ static void put_swatch(struct text *text, unsigned hue)
 static void put_legend(struct text *text, const struct stack *stack, char **last,
 		       struct arena *arena)
 {
-	const char *names = arena_printf(arena, "%u", stack->start);
+	const char *names = arena_printf(arena, "%u %u", stack->start, stack->ipc_width);
 
 	for (size_t i = 0; i < stack->nr; i++)
 		names = arena_printf(arena, "%s %s", names, stack->tops[i]->row->name);
@@ -48,7 +49,8 @@ static void put_legend(struct text *text, const struct stack *stack, char **last
 		text_inked(text, INK_DIM, "%");
 	}
 	text_ink(text, INK_DIM);
-	text_right(text, "IPC", text->column + STACK_IPC_WIDTH);
+	if (stack->ipc_width)
+		text_right(text, "IPC", text->column + stack->ipc_width);
 	text_put(text, "  bottleneck");
 	text_newline(text);
 }
@@ -85,24 +87,25 @@ static void put_stack(struct text *text, const struct stack *stack, const struct
 		snprintf(cell, sizeof(cell), "%.0f", fabs(percent) < 0.5 ? 0 : percent);
 		text_right(text, isfinite(percent) ? cell : "n/a", column += STACK_SHARE_WIDTH);
 	}
-	if (stack->nr) {
+	if (stack->nr && stack->ipc_width) {
 		snprintf(cell, sizeof(cell), "%.2f", core->ipc);
-		text_right(text, isfinite(core->ipc) ? cell : "n/a", column + STACK_IPC_WIDTH);
-		text_put(text, "  ");
+		text_right(text, isfinite(core->ipc) ? cell : "n/a", column + stack->ipc_width);
 	}
+	if (stack->nr)
+		text_put(text, "  ");
 	text_ink(text, core->verdict == VERDICT_BOTTLENECK ? INK_PLAIN : INK_DIM);
 	text_fit(text, words_verdict(core, arena),
 		 text->column + 8 < TEXT_WIDTH ? TEXT_WIDTH - text->column : 8);
 	text_newline(text);
 }
 
-static struct stack stack_of(const struct tree *tree, unsigned start)
+static struct stack stack_of(const struct tree *tree, unsigned start, bool has_ipc)
 {
-	struct stack stack = { .start = start, .width = LEAST_STACK_WIDTH };
+	struct stack stack = { .start = start, .width = LEAST_STACK_WIDTH, .ipc_width = has_ipc ? STACK_IPC_WIDTH : 0 };
 	unsigned rest;
 
 	stack.nr = tree_tops(tree, stack.tops);
-	rest = start + STACK_SHARE_WIDTH * stack.nr + STACK_IPC_WIDTH + 2 + STACK_NAME_WIDTH;
+	rest = start + STACK_SHARE_WIDTH * stack.nr + stack.ipc_width + 2 + STACK_NAME_WIDTH;
 	if (rest + stack.width < TEXT_WIDTH)
 		stack.width = TEXT_WIDTH - rest;
 	return stack;
@@ -116,10 +119,8 @@ void text_stacks(struct text *text, const struct grid *grid, const char *time,
 	for (const struct grid_line *line = grid->lines; line < grid->lines + grid->nr_lines;
 	     line++) {
 		const struct section *section = line->section;
-		bool any_ran = false;
+		bool any_ran = section_nr_ran(section);
 
-		for (unsigned i = 0; i < section->nr_cores; i++)
-			any_ran |= section->cores[i].ran;
 		for (unsigned i = 0; i < section->nr_cores; i++) {
 			const struct core_result *core = &section->cores[i];
 			const char *type = words_core_type(core->core->type);
@@ -129,7 +130,7 @@ void text_stacks(struct text *text, const struct grid *grid, const char *time,
 			if (any_ran ? !core->ran || core->verdict == VERDICT_NONE : i > 0)
 				continue;
 			tree = tree_build(section, core, arena);
-			stack = stack_of(&tree, width + (*type ? 3 : 1));
+			stack = stack_of(&tree, width + (*type ? 3 : 1), section_find(section, ROW_METRIC, core->core->type, "ipc"));
 			put_legend(text, &stack, &headings->stacks, arena);
 			text_label(text, grid, line, time, width);
 			text_printf(text, " %.1s", any_ran ? type : "");

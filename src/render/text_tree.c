@@ -14,11 +14,25 @@ const enum ink hue_inks[NR_HUES] = { INK_GREEN,	  INK_YELLOW, INK_BLUE,
 
 /* Where each column ends. One that is not needed ends where the last did. */
 struct layout {
-	unsigned name, value, percent, error, bar;
+	unsigned name, value, percent, error;
+	double longest, longest_marked; /* bars, from 0 to 1 */
+	unsigned bar_width; /* of 100% */
 };
 
-static void layout_add(struct layout *layout, const struct text *text, const struct row *row,
-		       unsigned indent)
+static double percent_of(const struct row *row)
+{
+	return row->kind == ROW_NODE ? node_percent(row) : (double)row_value(row);
+}
+
+/* The whole needs no bar, and an implausible value deserves none. */
+static double bar_of(const struct row *row)
+{
+	if (row->status == STATUS_SUSPECT || (row->kind == ROW_NODE && row->metric->level == 0))
+		return 0;
+	return fmin(fmax(percent_of(row) / 100, 0), 1);
+}
+
+static void layout_add(struct layout *layout, const struct text *text, const struct row *row, unsigned indent)
 {
 	unsigned end = indent + text_width(text, row->name);
 
@@ -28,17 +42,19 @@ static void layout_add(struct layout *layout, const struct text *text, const str
 		layout->value = VALUE_WIDTH;
 	if (row->error > 0)
 		layout->error = ERROR_WIDTH;
+	layout->longest = fmax(layout->longest, bar_of(row));
 }
 
 /* Turns the widths that layout_add() found into positions. */
 static void layout_settle(struct layout *layout)
 {
+	double room;
+
 	layout->value += layout->name;
 	layout->percent = layout->value + VALUE_WIDTH;
 	layout->error += layout->percent;
-	layout->bar = layout->error + 2 + MOST_BAR_WIDTH;
-	if (layout->bar > TEXT_WIDTH - MARK_WIDTH)
-		layout->bar = TEXT_WIDTH - MARK_WIDTH;
+	room = TEXT_WIDTH - layout->error - 2;
+	layout->bar_width = (unsigned)fmin(MOST_BAR_WIDTH, fmin(room / layout->longest, (room - MARK_WIDTH) / layout->longest_marked));
 }
 
 static void put_figures(struct text *text, const struct layout *layout, const struct row *row,
@@ -67,7 +83,7 @@ static void put_figures(struct text *text, const struct layout *layout, const st
 static void put_line(struct text *text, const struct layout *layout, const struct row *row,
 		     unsigned indent, enum ink ink, const char *mark)
 {
-	double percent = row->kind == ROW_NODE ? node_percent(row) : (double)row->value;
+	double percent = percent_of(row);
 
 	text_pad(text, indent);
 	text_ink(text, mark ? INK_BOLD : INK_PLAIN);
@@ -83,7 +99,7 @@ static void put_line(struct text *text, const struct layout *layout, const struc
 		put_figures(text, layout, row, percent);
 		text_pad(text, layout->error + 2);
 		text_ink(text, ink);
-		text_bar(text, percent / 100, layout->bar - layout->error - 2);
+		text_bar(text, bar_of(row), layout->bar_width);
 	}
 	if (mark) {
 		text_ink(text, INK_RED);
@@ -93,7 +109,7 @@ static void put_line(struct text *text, const struct layout *layout, const struc
 	text_newline(text);
 }
 
-static void put_footnote(struct text *text, const char *note)
+void text_aside(struct text *text, const char *note)
 {
 	text_pad(text, 2);
 	text_inked(text, INK_DIM, note);
@@ -117,12 +133,12 @@ size_t text_tree(struct canvas *canvas, const struct section *section,
 	bool approximate = false;
 	size_t folded = 0;
 
-	for (const struct tree_node *node = tree.at; node < tree.at + tree.nr; node++)
-		if (node->important || canvas->all_nodes)
-			layout_add(&layout, text, node->row, indent_of(&tree, node));
+	for (const struct tree_node *node = tree.at; node < tree.at + tree.nr; node++) {
+		if (node->important || canvas->all_nodes) layout_add(&layout, text, node->row, indent_of(&tree, node));
+		if (tree_mark(core, node->row)) layout.longest_marked = fmax(layout.longest_marked, bar_of(node->row));
+	}
 	layout_add(&layout, text, first, 2);
 	layout_settle(&layout);
-	text_newline(text);
 	if (!node_is_percent(first)) {
 		text_ink(text, INK_DIM);
 		text_right(text, first->unit, layout.value);
@@ -141,12 +157,12 @@ size_t text_tree(struct canvas *canvas, const struct section *section,
 		approximate |= node->row->status == STATUS_APPROXIMATE;
 	}
 	if (approximate)
-		put_footnote(text,
+		text_aside(text,
 			     "(~ approximate: the usual events were missing, so others stand in)");
 	return folded;
 }
 
-void text_ports(struct text *text, const struct results *results, const struct section *section,
+bool text_ports(struct text *text, const struct results *results, const struct section *section,
 		enum core_type core)
 {
 	struct layout layout = { .name = LEAST_NAME_END };
@@ -159,11 +175,12 @@ void text_ports(struct text *text, const struct results *results, const struct s
 		}
 	}
 	if (!any)
-		return;
+		return false;
 	layout_settle(&layout);
 	text_newline(text);
-	put_footnote(text, "Port utilization");
+	text_aside(text, "Port utilization");
 	vec_each(row, rows_of(section))
 		if (block_has(BLOCK_PORTS, core, row, results, section))
 			put_line(text, &layout, row, 2, INK_CYAN, NULL);
+	return true;
 }

@@ -3,6 +3,8 @@
 
 #include "render/rows.h"
 
+#define LEAST_COMPETITOR 0.1
+
 struct builder {
 	struct tree tree;
 	const struct core_result *core;
@@ -40,6 +42,9 @@ static bool is_important(const struct core_result *core, const struct tree_node 
 {
 	if (!node->parent || is_within(core->bottleneck, node->row) ||
 	    (core->verdict == VERDICT_TIE && is_within(core->rival, node->row)))
+		return true;
+	/* A bottleneck means little without its nearest competitors. */
+	if (core->bottleneck && core->bottleneck->metric->parent == node->row->metric->parent && node->row->share >= LEAST_COMPETITOR)
 		return true;
 	/* What was missed below a large node might be its largest part. */
 	return node->parent->important &&

@@ -51,22 +51,18 @@ static const char *spaced(const char *name, struct arena *arena)
 	return words;
 }
 
-struct phrases words_level0(const struct section *section, struct arena *arena)
+struct phrases words_level0(const struct results *results, const struct section *section, struct arena *arena)
 {
 	struct phrases phrases = { 0 };
 
 	vec_each(row, rows_of(section)) {
 		const char *phrase;
 
-		if (!row_is_known(row) || !row_in_group(row, GROUP_LEVEL0))
+		if (results->nr_runs > 1 || !row_is_known(row) || !row_in_group(row, GROUP_LEVEL0))
 			continue;
 		phrase = arena_printf(arena, "%s %s",
 				      number_in_unit((double)row->value, row->unit).text,
 				      spaced(row->name, arena));
-		if (row->error > 0 && row->value > 0)
-			phrase = arena_printf(
-				arena, "%s (+-%s)", phrase,
-				number_percent(100 * row->error / (double)row->value).text);
 		if (row->core != CORE_ANY)
 			phrase = arena_printf(arena, "%s on the %ss", phrase,
 					      words_core_type(row->core));
@@ -165,18 +161,15 @@ struct phrases words_caveats(const struct row *row, bool utf8, struct arena *are
 
 const char *words_scope(const struct scope *scope, unsigned *depth, struct arena *arena)
 {
-	const char *region = scope_id(scope, "region"), *id = strchr(scope->name, ':');
+	const char *region = scope_region(scope), *id = strchr(scope->name, ':');
 
 	*depth = 0;
-	if (!region && scope_id(scope, "thread") && (region = strstr(scope->name, "/region:"))) {
-		region += strlen("/region:");
-		*depth = 1;
-	}
-	if (region) {
-		for (const char *slash; (slash = strchr(region, '/')) && slash[1]; ++*depth)
-			region = slash + 1;
+	for (const char *slash; region && (slash = strchr(region, '/')) && slash[1]; ++*depth)
+		region = slash + 1;
+	if (region && !*depth && scope_id(scope, "thread"))
+		return arena_printf(arena, "thread %.*s: %s", (int)strcspn(id + 1, "/"), id + 1, region);
+	if (region)
 		return region;
-	}
 	if (!id)
 		return *scope->name ? scope->name : "total";
 	if (scope_id(scope, "cgroup"))
@@ -188,13 +181,14 @@ const char *words_scope(const struct scope *scope, unsigned *depth, struct arena
 struct number words_value(const struct row *row)
 {
 	struct number number;
-	bool has_fraction = row->value != rintl(row->value);
+	/* Where a fraction is usual, a value that happens to be whole keeps its decimals. */
+	bool fractional = row->kind != ROW_COUNT ? row->value < 100 || row->value != rintl(row->value) : *row->unit && strcmp(row->unit, "ns") != 0;
 
 	if (!row_is_known(row))
 		snprintf(number.text, NUMBER_SIZE, "<%s>",
 			 words_status(row->status < STATUS_NOT_COUNTED ? STATUS_NOT_COUNTED :
 									 row->status));
-	else if (*row->unit && has_fraction && row->value >= 1 && row->value < 1000)
+	else if (fractional && row->value >= 1 && row->value < 999.995)
 		snprintf(number.text, NUMBER_SIZE, "%.2Lf", row->value);
 	else
 		number = number_grouped(row->value);
@@ -216,27 +210,21 @@ struct number words_cell(const struct row *row)
 	return cell;
 }
 
-static unsigned cores_that_ran(const struct section *section)
-{
-	unsigned nr = 0;
-
-	for (unsigned i = 0; i < section->nr_cores; i++)
-		nr += section->cores[i].ran;
-	return nr;
-}
-
 bool block_has(enum block block, enum core_type core, const struct row *row,
 	       const struct results *results, const struct section *section)
 {
 	const struct selection *selection = &results->recording->selection;
 
-	if (row->core != core || row->kind != (block == BLOCK_COUNTS ? ROW_COUNT : ROW_METRIC))
+	if (row->core != core || row->kind != (block >= BLOCK_COUNTS ? ROW_COUNT : ROW_METRIC))
 		return false;
-	if (block == BLOCK_COUNTS)
-		return (selection->mode != MODE_TOPDOWN || selection->events) &&
-		       !(row->is_total && cores_that_ran(section) == 1);
+	if (block >= BLOCK_COUNTS)
+		return selection_shows_counts(selection) == (block == BLOCK_COUNTS) &&
+		       !(row->is_total && section_nr_ran(section) == 1);
 	if (row_in_group(row, GROUP_PORTS) != (block == BLOCK_PORTS))
 		return false;
-	return row->asked || (row_is_known(row) && !row_in_group(row, GROUP_LEVEL0) &&
-			      (selection->mode != MODE_TOPDOWN || block == BLOCK_PORTS));
+	if (row->asked || !row_is_known(row))
+		return row->asked;
+	if (row_in_group(row, GROUP_LEVEL0))
+		return results->nr_runs > 1;
+	return selection->mode != MODE_TOPDOWN || block == BLOCK_PORTS;
 }
