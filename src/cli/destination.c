@@ -13,7 +13,7 @@
 
 const struct cli_option output_option_table[] = {
 	{ "format", 0, "FORMAT", option_text, AT(format),
-	  "text (the default), csv, json, html or openmetrics" },
+	  "text (the default), csv, json, html, openmetrics or folded" },
 	{ "output", 'o', "FILE", option_text, AT(path), "write to FILE; - is standard output" },
 	{ "append", 0, NULL, option_flag, AT(append), "add to that file, and do not replace it" },
 	{ "save", 0, "FILE", option_text, AT(save),
@@ -43,8 +43,10 @@ static int find_format(const struct format **format, const char *name, struct er
 			return 0;
 		nearest_offer(&nearest, formats[i]->name);
 	}
-	error_write(err, "there is no format '%s'; use text, csv, json, html or openmetrics.",
-		    name);
+	error_write(
+		err,
+		"there is no format '%s'; use text, csv, json, html, openmetrics or, for a profile, folded.",
+		name);
 	nearest_suggest(&nearest, err);
 	return -EINVAL;
 }

@@ -45,13 +45,17 @@ int presenter_new(struct presenter **out, const struct output_options *options, 
  */
 static void say(struct presenter *presenter, const char *message)
 {
-	struct output *output = presenter->destinations.at->output;
+	struct destination *main = presenter->destinations.at;
 
 	if (strmap_find(&presenter->said, message) >= 0)
 		return;
 	strmap_put(&presenter->said, message, 0);
-	if (output_has_begun(output))
-		fflush(output_file(output));
+	if (main->format->remark && main->canvas.state && output_is_stderr(main->output)) {
+		main->format->remark(&main->canvas, message);
+		return;
+	}
+	if (output_has_begun(main->output))
+		fflush(output_file(main->output));
 	cli_complain("%s", message);
 }
 
@@ -127,10 +131,10 @@ static int end_recording(struct presenter *presenter, struct error *err)
 			     show(presenter, results, SUM_OF_INTERVALS, err);
 	if (rc < 0)
 		return rc;
+	say_notes(presenter, current->recording);
 	vec_each(to, &presenter->destinations)
 		if (to->format->end)
 			to->format->end(&to->canvas, current->recording);
-	say_notes(presenter, current->recording);
 	forget_recording(presenter);
 	return 0;
 }

@@ -33,6 +33,9 @@ struct format {
 	void (*end)(struct canvas *canvas, const struct recording *recording);
 	void (*release)(void *state);
 
+	/* Where the output shares standard error: writes a message so that it still parses. */
+	void (*remark)(struct canvas *canvas, const char *message);
+
 	/* After the last recording. */
 	void (*close)(struct canvas *canvas);
 };

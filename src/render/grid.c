@@ -37,8 +37,7 @@ static int by_nesting(const void *left, const void *right)
 	return (*a == '/' ? 1 : 2 * *a) - (*b == '/' ? 1 : 2 * *b);
 }
 
-static void add_lines(struct grid *grid, const struct results *results,
-		      struct arena *arena)
+static void add_lines(struct grid *grid, const struct results *results, struct arena *arena)
 {
 	grid->lines = arena_alloc(arena, results->nr_sections, sizeof(*grid->lines));
 	for (size_t i = 0; i < results->nr_sections; i++) {
@@ -61,7 +60,8 @@ static void add_lines(struct grid *grid, const struct results *results,
 		qsort(grid->lines, grid->nr_lines, sizeof(*grid->lines), by_nesting);
 }
 
-static bool deserves_column(const struct builder *builder, const struct section *section, const struct row *row)
+static bool deserves_column(const struct builder *builder, const struct section *section,
+			    const struct row *row)
 {
 	const struct selection *selection = &builder->results->recording->selection;
 
@@ -69,7 +69,8 @@ static bool deserves_column(const struct builder *builder, const struct section 
 		return false;
 	if (row->kind == ROW_COUNT)
 		return selection_shows_counts(selection) &&
-		       (builder->merged || row->core == CORE_ANY || !section_find(section, ROW_COUNT, CORE_ANY, row->name));
+		       (builder->merged || row->core == CORE_ANY ||
+			!section_find(section, ROW_COUNT, CORE_ANY, row->name));
 	if (row->asked)
 		return true;
 	if (row_in_group(row, GROUP_LEVEL0))
@@ -89,7 +90,8 @@ static struct grid_column column_of(const struct roster_entry *figure, struct ar
 }
 
 /* NULL for a row that has no place in a table. */
-static struct column_choice *choice_for(struct builder *builder, const struct section *section, const struct row *row)
+static struct column_choice *choice_for(struct builder *builder, const struct section *section,
+					const struct row *row)
 {
 	struct row key = *row;
 
@@ -141,7 +143,8 @@ struct grid grid_build(const struct results *results, struct roster *roster, str
 	vec_each(choice, &builder.choices) {
 		choice->column = grid->nr_columns;
 		if (choice->chosen)
-			grid->columns[grid->nr_columns++] = column_of(&roster->all.at[choice - builder.choices.at], arena);
+			grid->columns[grid->nr_columns++] =
+				column_of(&roster->all.at[choice - builder.choices.at], arena);
 	}
 	for (size_t i = 0; i < grid->nr_lines; i++)
 		fill_line(&builder, &grid->lines[i], arena);

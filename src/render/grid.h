@@ -27,11 +27,10 @@ struct grid {
 };
 
 /*
- * Every scope, less the total if there are others. Regions follow those that enclose them. `roster` only
- * saves work from one call to the next.
+ * Every scope, less the total if there are others. Regions follow those that enclose them. `roster`
+ * only saves work from one call to the next.
  */
-struct grid grid_build(const struct results *results,  struct roster *roster,
-		       struct arena *arena);
+struct grid grid_build(const struct results *results, struct roster *roster, struct arena *arena);
 
 bool section_has_tree(const struct section *section);
 

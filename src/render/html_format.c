@@ -78,12 +78,15 @@ static void put_core(FILE *out, const struct results *results, const struct sect
 {
 	enum core_type type = core->core->type;
 	struct phrases heading = words_core(core, core->verdict > VERDICT_IDLE, arena);
+	struct phrases level0 = words_level0(results, section, type, arena);
 
 	if ((type != CORE_ANY && !core->ran) ||
 	    (core->verdict == VERDICT_NONE && !has_blocks(results, section, type)))
 		return;
 	html_printf(out, "<section>\n<h2>%s</h2>\n", heading.at[0]);
 	html_phrases(out, "p", "dim", &heading, 1);
+	if (type != CORE_ANY)
+		html_phrases(out, "p", "", &level0, 0);
 	html_tree(out, section, core, arena);
 	if (core->verdict != VERDICT_NONE) {
 		struct finding finding = finding_describe(results, section, core, arena);
@@ -97,7 +100,7 @@ static void put_core(FILE *out, const struct results *results, const struct sect
 static void put_main(FILE *out, const struct results *results, const struct section *section,
 		     struct arena *arena)
 {
-	struct phrases level0 = words_level0(results, section, arena);
+	struct phrases level0 = words_level0(results, section, CORE_ANY, arena);
 
 	if (*section->scope->name)
 		html_printf(out, "<p>%s</p>\n", section->scope->name);

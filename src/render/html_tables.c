@@ -19,7 +19,8 @@ void html_phrases(FILE *out, const char *tag, const char *class, const struct ph
 void html_block(FILE *out, enum block block, enum core_type core, const struct results *results,
 		const struct section *section, struct arena *arena)
 {
-	static const char *const titles[NR_BLOCKS] = { "Metrics", "Port utilization", "Counts", "Counts" };
+	static const char *const titles[NR_BLOCKS] = { "Metrics", "Port utilization", "Counts",
+						       "Counts" };
 	bool any = false;
 
 	vec_each(row, rows_of(section)) {
@@ -29,7 +30,9 @@ void html_block(FILE *out, enum block block, enum core_type core, const struct r
 			continue;
 		if (!any)
 			html_printf(out,
-				    "<details%s><summary class=\"title\">%s</summary>\n" "<div class=\"scroll\"><table class=\"list\">\n", block == BLOCK_INPUTS ? "" : " open", titles[block]);
+				    "<details%s><summary class=\"title\">%s</summary>\n"
+				    "<div class=\"scroll\"><table class=\"list\">\n",
+				    block == BLOCK_INPUTS ? "" : " open", titles[block]);
 		any = true;
 		caveats = words_caveats(row, true, arena);
 		html_printf(
@@ -44,7 +47,8 @@ void html_block(FILE *out, enum block block, enum core_type core, const struct r
 			     0);
 		fputs("</td></tr>\n", out);
 	}
-	if (any) fputs("</table></div></details>\n", out);
+	if (any)
+		fputs("</table></div></details>\n", out);
 }
 
 static bool has_verdict(const struct core_result *core)

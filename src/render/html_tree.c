@@ -117,7 +117,8 @@ void html_tree(FILE *out, const struct section *section, const struct core_resul
 	fputs("<p>", out);
 	for (const struct tree_node *node = tree.at; node < tree.at + tree.nr; node++)
 		if (!node->parent)
-			html_printf(out, "<span class=\"key c%u\">%s %s</span> ", node->hue, node->row->name, value_of(node->row, arena));
+			html_printf(out, "<span class=\"key c%u\">%s %s</span> ", node->hue,
+				    node->row->name, value_of(node->row, arena));
 	fputs("</p>\n", out);
 	html_printf(out,
 		    "<details%s><summary>All %zu nodes</summary>\n<div class=\"scroll\"><table>\n",

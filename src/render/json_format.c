@@ -19,6 +19,7 @@ struct json_state {
 	VEC(struct held) held;
 	size_t held_size;
 	bool streaming;
+	VEC(char *) messages; /* yet to be written */
 	size_t counters_written, notes_written;
 };
 
@@ -32,7 +33,7 @@ static void put_header(struct canvas *canvas, const struct recording *recording,
 	json_header(canvas->text.file, &ranked, gap);
 }
 
-/* The counters and notes that are new since the last call. */
+/* The counters, notes and messages that are new since the last call. */
 static void put_additions(struct canvas *canvas, const struct recording *recording, const char *gap)
 {
 	struct json_state *state = canvas->state;
@@ -47,6 +48,17 @@ static void put_additions(struct canvas *canvas, const struct recording *recordi
 	if (state->notes_written < recording->notes.nr) {
 		fprintf(out, "%s\"notes\":[%s", gap, gap + 1);
 		json_notes(&(struct json_list){ out, gap, 0 }, recording, state->notes_written);
+		putc(']', out);
+	}
+	if (state->messages.nr) {
+		struct json_list list = { out, gap, 0 };
+
+		fprintf(out, "%s\"messages\":[%s", gap, gap + 1);
+		vec_each(message, &state->messages) {
+			json_quote(json_item(&list), *message);
+			free(*message);
+		}
+		state->messages.nr = 0;
 		putc(']', out);
 	}
 	state->counters_written = recording->counters.nr;
@@ -96,9 +108,8 @@ static void hold(struct json_state *state, const struct results *results)
 	vec_add(&state->held, held);
 }
 
-static void release(void *context)
+static void drop_held(struct json_state *state)
 {
-	struct json_state *state = context;
 
 	vec_each(held, &state->held)
 		for (enum part part = 0; part < NR_PARTS; part++)
@@ -125,7 +136,7 @@ static void start_stream(struct canvas *canvas, const struct recording *recordin
 		}
 		fputs("]}\n", out);
 	}
-	release(state);
+	drop_held(state);
 	state->streaming = true;
 }
 
@@ -174,6 +185,23 @@ static void end(struct canvas *canvas, const struct recording *recording)
 	fputs("}\n", out);
 }
 
+static void remark(struct canvas *canvas, const char *message)
+{
+	struct json_state *state = canvas->state;
+
+	vec_add(&state->messages, mem_strdup(message));
+}
+
+static void release(void *context)
+{
+	struct json_state *state = context;
+
+	drop_held(state);
+	vec_each(message, &state->messages)
+		free(*message);
+	vec_free(&state->messages);
+}
+
 const struct format format_json = {
 	.name = "json",
 	.state_size = sizeof(struct json_state),
@@ -182,4 +210,5 @@ const struct format format_json = {
 	.show = show,
 	.end = end,
 	.release = release,
+	.remark = remark,
 };

@@ -237,6 +237,11 @@ bool output_is_file(const struct output *output, const char *path)
 	return output->path && stat(path, &status) == 0 && same_inode(&status, &output->old);
 }
 
+bool output_is_stderr(const struct output *output)
+{
+	return output->borrowed && output->fd == STDERR_FILENO;
+}
+
 bool output_has_begun(const struct output *output)
 {
 	return output->written > 0;

@@ -34,6 +34,8 @@ bool output_same_file(const struct output *a, const struct output *b);
 /* Whether it would replace or add to the existing file at `path`. */
 bool output_is_file(const struct output *output, const char *path);
 
+bool output_is_stderr(const struct output *output);
+
 /* Whether any bytes have left its buffer. */
 bool output_has_begun(const struct output *output);
 

@@ -292,9 +292,30 @@ static void show_json(struct canvas *canvas, const struct results *results)
 	show(canvas, results, put_json);
 }
 
+static void remark_csv(struct canvas *canvas, const char *message)
+{
+	text_printf(&canvas->text, "# cpuperf: %s", message);
+	text_newline(&canvas->text);
+}
+
+static void remark_json(struct canvas *canvas, const char *message)
+{
+	fputs("{\"note\" : ", canvas->text.file);
+	json_quote(canvas->text.file, message);
+	fputs("}\n", canvas->text.file);
+}
+
 const struct format format_perf_csv = {
-	.name = "-x", .intervals_only = true, .streams = true, .show = show_csv
+	.name = "-x",
+	.intervals_only = true,
+	.streams = true,
+	.show = show_csv,
+	.remark = remark_csv,
 };
 const struct format format_perf_json = {
-	.name = "-j", .intervals_only = true, .streams = true, .show = show_json
+	.name = "-j",
+	.intervals_only = true,
+	.streams = true,
+	.show = show_json,
+	.remark = remark_json,
 };

@@ -62,7 +62,8 @@ static void put_findings(struct text *text, const struct results *results,
 	const struct core_result *cores[MAX_CORES];
 	size_t nr = section_findings(section, cores);
 
-	/* The busiest core type comes last. The tree says enough about another's plain bottleneck. */
+	/* The busiest core type comes last. The tree says enough about another's plain bottleneck.
+	 */
 	for (size_t i = nr; i--;) {
 		struct finding finding;
 
@@ -139,7 +140,7 @@ static void put_whole(struct canvas *canvas, const struct results *results, stru
 		text_newline(text);
 	}
 	if (main) {
-		struct phrases level0 = words_level0(results, main, arena);
+		struct phrases level0 = words_level0(results, main, CORE_ANY, arena);
 		struct phrases scope = { { main->scope->name }, *main->scope->name != '\0' };
 
 		text_phrases(text, &scope, INK_PLAIN, INK_PLAIN);

@@ -89,7 +89,8 @@ static void put_row(struct text *text, const struct row *row, unsigned unit_widt
 	struct number value = words_value(row);
 	const char *unit = row->unit;
 
-	/* Times and sizes take the unit that suits them, unless a script may have asked for them. */
+	/* Times and sizes take the unit that suits them, unless a script may have asked for them.
+	 */
 	if (row_is_known(row) && !row->asked && row_in_group(row, GROUP_LEVEL0)) {
 		char *space;
 
@@ -138,13 +139,16 @@ static void put_core(struct canvas *canvas, const struct results *results,
 	bool has_tree = has_nodes(section, type);
 	bool has_list = measure_list(text, results, section, type).nr_rows;
 	struct phrases heading = words_core(core, has_tree, arena);
+	struct phrases level0 = type == CORE_ANY ? (struct phrases){ 0 } :
+						   words_level0(results, section, type, arena);
 	size_t folded;
 
-	if (type != CORE_ANY && !core->ran)
+	if (type != CORE_ANY && !core->ran && !level0.nr)
 		return;
-	if (has_tree || (type != CORE_ANY && has_list)) {
+	if (has_tree || level0.nr || (type != CORE_ANY && has_list)) {
 		text_newline(text);
 		text_phrases(text, &heading, INK_BOLD, INK_PLAIN);
+		text_phrases(text, &level0, INK_PLAIN, INK_PLAIN);
 	}
 	put_list(text, results, section, type, arena);
 	has_list |= text_ports(text, results, section, type);
@@ -155,7 +159,8 @@ static void put_core(struct canvas *canvas, const struct results *results,
 		text_aside(text, "Top-down");
 	folded = text_tree(canvas, section, core, arena);
 	if (folded)
-		text_aside(text, arena_printf(arena, "(%zu more node%s with --all-nodes)", folded, folded > 1 ? "s" : ""));
+		text_aside(text, arena_printf(arena, "(%zu more node%s with --all-nodes)", folded,
+					      folded > 1 ? "s" : ""));
 }
 
 void text_section(struct canvas *canvas, const struct results *results,

@@ -101,7 +101,9 @@ static void put_stack(struct text *text, const struct stack *stack, const struct
 
 static struct stack stack_of(const struct tree *tree, unsigned start, bool has_ipc)
 {
-	struct stack stack = { .start = start, .width = LEAST_STACK_WIDTH, .ipc_width = has_ipc ? STACK_IPC_WIDTH : 0 };
+	struct stack stack = { .start = start,
+			       .width = LEAST_STACK_WIDTH,
+			       .ipc_width = has_ipc ? STACK_IPC_WIDTH : 0 };
 	unsigned rest;
 
 	stack.nr = tree_tops(tree, stack.tops);
@@ -130,7 +132,9 @@ void text_stacks(struct text *text, const struct grid *grid, const char *time,
 			if (any_ran ? !core->ran || core->verdict == VERDICT_NONE : i > 0)
 				continue;
 			tree = tree_build(section, core, arena);
-			stack = stack_of(&tree, width + (*type ? 3 : 1), section_find(section, ROW_METRIC, core->core->type, "ipc"));
+			stack = stack_of(
+				&tree, width + (*type ? 3 : 1),
+				section_find(section, ROW_METRIC, core->core->type, "ipc"));
 			put_legend(text, &stack, &headings->stacks, arena);
 			text_label(text, grid, line, time, width);
 			text_printf(text, " %.1s", any_ran ? type : "");

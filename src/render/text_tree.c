@@ -32,7 +32,8 @@ static double bar_of(const struct row *row)
 	return fmin(fmax(percent_of(row) / 100, 0), 1);
 }
 
-static void layout_add(struct layout *layout, const struct text *text, const struct row *row, unsigned indent)
+static void layout_add(struct layout *layout, const struct text *text, const struct row *row,
+		       unsigned indent)
 {
 	unsigned end = indent + text_width(text, row->name);
 
@@ -54,7 +55,9 @@ static void layout_settle(struct layout *layout)
 	layout->percent = layout->value + VALUE_WIDTH;
 	layout->error += layout->percent;
 	room = TEXT_WIDTH - layout->error - 2;
-	layout->bar_width = (unsigned)fmin(MOST_BAR_WIDTH, fmin(room / layout->longest, (room - MARK_WIDTH) / layout->longest_marked));
+	layout->bar_width =
+		(unsigned)fmin(MOST_BAR_WIDTH, fmin(room / layout->longest,
+						    (room - MARK_WIDTH) / layout->longest_marked));
 }
 
 static void put_figures(struct text *text, const struct layout *layout, const struct row *row,
@@ -134,8 +137,10 @@ size_t text_tree(struct canvas *canvas, const struct section *section,
 	size_t folded = 0;
 
 	for (const struct tree_node *node = tree.at; node < tree.at + tree.nr; node++) {
-		if (node->important || canvas->all_nodes) layout_add(&layout, text, node->row, indent_of(&tree, node));
-		if (tree_mark(core, node->row)) layout.longest_marked = fmax(layout.longest_marked, bar_of(node->row));
+		if (node->important || canvas->all_nodes)
+			layout_add(&layout, text, node->row, indent_of(&tree, node));
+		if (tree_mark(core, node->row))
+			layout.longest_marked = fmax(layout.longest_marked, bar_of(node->row));
 	}
 	layout_add(&layout, text, first, 2);
 	layout_settle(&layout);
@@ -158,7 +163,7 @@ size_t text_tree(struct canvas *canvas, const struct section *section,
 	}
 	if (approximate)
 		text_aside(text,
-			     "(~ approximate: the usual events were missing, so others stand in)");
+			   "(~ approximate: the usual events were missing, so others stand in)");
 	return folded;
 }
 

@@ -44,7 +44,8 @@ static bool is_important(const struct core_result *core, const struct tree_node 
 	    (core->verdict == VERDICT_TIE && is_within(core->rival, node->row)))
 		return true;
 	/* A bottleneck means little without its nearest competitors. */
-	if (core->bottleneck && core->bottleneck->metric->parent == node->row->metric->parent && node->row->share >= LEAST_COMPETITOR)
+	if (core->bottleneck && core->bottleneck->metric->parent == node->row->metric->parent &&
+	    node->row->share >= LEAST_COMPETITOR)
 		return true;
 	/* What was missed below a large node might be its largest part. */
 	return node->parent->important &&

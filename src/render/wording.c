@@ -51,21 +51,20 @@ static const char *spaced(const char *name, struct arena *arena)
 	return words;
 }
 
-struct phrases words_level0(const struct results *results, const struct section *section, struct arena *arena)
+struct phrases words_level0(const struct results *results, const struct section *section,
+			    enum core_type core, struct arena *arena)
 {
 	struct phrases phrases = { 0 };
 
 	vec_each(row, rows_of(section)) {
 		const char *phrase;
 
-		if (results->nr_runs > 1 || !row_is_known(row) || !row_in_group(row, GROUP_LEVEL0))
+		if (results->nr_runs > 1 || row->core != core || !row_is_known(row) ||
+		    !row_in_group(row, GROUP_LEVEL0))
 			continue;
 		phrase = arena_printf(arena, "%s %s",
 				      number_in_unit((double)row->value, row->unit).text,
 				      spaced(row->name, arena));
-		if (row->core != CORE_ANY)
-			phrase = arena_printf(arena, "%s on the %ss", phrase,
-					      words_core_type(row->core));
 		add(&phrases, phrase);
 	}
 	return phrases;
@@ -167,7 +166,8 @@ const char *words_scope(const struct scope *scope, unsigned *depth, struct arena
 	for (const char *slash; region && (slash = strchr(region, '/')) && slash[1]; ++*depth)
 		region = slash + 1;
 	if (region && !*depth && scope_id(scope, "thread"))
-		return arena_printf(arena, "thread %.*s: %s", (int)strcspn(id + 1, "/"), id + 1, region);
+		return arena_printf(arena, "thread %.*s: %s", (int)strcspn(id + 1, "/"), id + 1,
+				    region);
 	if (region)
 		return region;
 	if (!id)
@@ -182,7 +182,9 @@ struct number words_value(const struct row *row)
 {
 	struct number number;
 	/* Where a fraction is usual, a value that happens to be whole keeps its decimals. */
-	bool fractional = row->kind != ROW_COUNT ? row->value < 100 || row->value != rintl(row->value) : *row->unit && strcmp(row->unit, "ns") != 0;
+	bool fractional = row->kind != ROW_COUNT ?
+				  row->value < 100 || row->value != rintl(row->value) :
+				  *row->unit && strcmp(row->unit, "ns") != 0;
 
 	if (!row_is_known(row))
 		snprintf(number.text, NUMBER_SIZE, "<%s>",

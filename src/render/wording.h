@@ -21,8 +21,10 @@ const char *words_title(const struct recording *recording, struct arena *arena);
 struct phrases words_origin(const struct recording *recording, unsigned nr_runs,
 			    struct arena *arena);
 
-/* "4.21 ms elapsed", "3.10 ms user", ... The mean of several runs has them among its metrics instead. */
-struct phrases words_level0(const struct results *results, const struct section *section, struct arena *arena);
+/* "4.21 ms elapsed", "3.10 ms user", ... Those of a core type come from --core=each. The mean of
+ * several runs has them among its metrics instead. */
+struct phrases words_level0(const struct results *results, const struct section *section,
+			    enum core_type core, struct arena *arena);
 
 /* "Raptor Cove (P-core)", its share of the time, and with `has_tree` its cycles and IPC. */
 struct phrases words_core(const struct core_result *core, bool has_tree, struct arena *arena);
@@ -39,7 +41,8 @@ const char *words_verdict(const struct core_result *core, struct arena *arena);
 /* Why to take a value with care: its error, spread, share of the time counted, and status. */
 struct phrases words_caveats(const struct row *row, bool utf8, struct arena *arena);
 
-/* "cpu 3", "thread 412 worker", or for a region its last part, and then *depth is how many precede it. */
+/* "cpu 3", "thread 412 worker", or for a region its last part, and then *depth is how many precede
+ * it. */
 const char *words_scope(const struct scope *scope, unsigned *depth, struct arena *arena);
 
 /* Without its unit. A count is exact. */
