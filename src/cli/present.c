@@ -14,7 +14,7 @@ struct current {
 	struct analysis *analysis;
 	struct repeat *repeat; /* NULL before the first run of -r */
 	struct counts total; /* of a file's intervals */
-	bool had_intervals, had_whole;
+	bool is_live, had_intervals, had_whole;
 	size_t nr_notes; /* printed so far */
 };
 
@@ -72,6 +72,8 @@ static bool is_wanted(const struct format *format, enum occasion occasion,
 {
 	if (occasion == RUN)
 		return format->shows_runs;
+	if (format->snapshots && !current->is_live)
+		return occasion != INTERVAL;
 	if (occasion == SUM_OF_INTERVALS)
 		return format->wants_total;
 	return occasion == INTERVAL || !format->intervals_only || !current->had_intervals;
@@ -87,6 +89,11 @@ static int show(struct presenter *presenter, const struct results *results, enum
 	vec_each(to, &presenter->destinations) {
 		if (!is_wanted(to->format, occasion, &presenter->current))
 			continue;
+		if (to->format->snapshots && to->canvas.begun && occasion != INTERVAL)
+			return error_set(
+				err, -EINVAL,
+				"--format=%s holds one measurement, and this input has several; use csv or json",
+				to->format->name);
 		to->format->show(&to->canvas, results);
 		to->canvas.begun = true;
 		if (occasion == INTERVAL && to->format->snapshots)
@@ -157,6 +164,7 @@ static int begin_recording(struct presenter *presenter, const struct recording *
 		to->canvas.state = mem_alloc(1, to->format->state_size ?: 1);
 	}
 	presenter->current.recording = recording;
+	presenter->current.is_live = is_live;
 	counts_init(&presenter->current.total);
 	return analysis_new(&presenter->current.analysis, recording, err);
 }
@@ -178,7 +186,8 @@ static int take(void *context, const struct recording *recording, const struct c
 	if (rc < 0)
 		return rc;
 	if (results_are_interval(results)) {
-		if (recording->source && presenter->destinations.at->format->wants_total)
+		if (recording->source &&
+		    is_wanted(presenter->destinations.at->format, SUM_OF_INTERVALS, current))
 			counts_add(&current->total, counts, recording);
 		rc = show(presenter, results, INTERVAL, err);
 		current->had_intervals = true;

@@ -16,9 +16,40 @@ struct reader {
 	size_t fed; /* of the current object */
 	unsigned first_line; /* of the current object */
 	bool ended;
+	bool in_results; /* among the lines of a document that hold one result each */
 	int rc; /* of reading lines */
 	size_t nr_measurements;
 };
+
+static bool is_between(const struct input *input, const char *start, const char *end)
+{
+	return !input->unfinished && strncmp(input->text, start, strlen(start)) == 0 &&
+	       input->length >= strlen(end) &&
+	       strcmp(input->text + input->length - strlen(end), end) == 0;
+}
+
+/*
+ * Results are most of a recording, and of no use here. Where they are laid out as we write them,
+ * they never reach the parser. The patterns hold bare quotes, so they cannot be within a string.
+ */
+static int next_line(struct reader *reader)
+{
+	struct input *input = reader->input;
+	char *results;
+	int rc;
+
+	do
+		rc = input_next(input, reader->err);
+	while (rc > 0 && reader->in_results && is_between(input, "{\"scope\":", "},"));
+	if (rc <= 0)
+		return rc;
+	reader->offset = 0;
+	reader->in_results = strcmp(input->text, "\"results\":[") == 0;
+	if (is_between(input, "{\"type\":\"measurement\",", "]}") &&
+	    (results = strstr(input->text, "]}],\"results\":[{\"scope\":")))
+		input->length = stpcpy(results, "]}]}") - input->text;
+	return 1;
+}
 
 /* Stops at the next thing that is not white space. Returns 1, 0 at the end, or a negative errno. */
 static int skip_space(struct reader *reader)
@@ -31,10 +62,9 @@ static int skip_space(struct reader *reader)
 			reader->offset += strspn(input->text + reader->offset, " \t");
 		if (reader->offset < input->length)
 			return 1;
-		rc = input_next(reader->input, reader->err);
+		rc = next_line(reader);
 		if (rc <= 0)
 			return rc;
-		reader->offset = 0;
 	}
 }
 
@@ -46,11 +76,10 @@ static size_t feed(void *buffer, size_t size, void *context)
 
 	if (reader->offset > input->length ||
 	    (reader->offset == input->length && input->unfinished)) {
-		reader->rc = input_next(input, reader->err);
+		reader->rc = next_line(reader);
 		reader->ended = reader->rc == 0;
 		if (reader->rc <= 0)
 			return 0;
-		reader->offset = 0;
 	}
 	if (reader->fed > RECORDING_MAX_OBJECT) {
 		reader->rc = input_error(input, reader->err,

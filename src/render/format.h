@@ -24,7 +24,7 @@ struct format {
 	bool wants_total; /* if intervals are all there is, it takes their sum at the end */
 	bool intervals_only; /* if there are intervals, it does not take the whole run */
 	bool streams; /* it writes each interval as it comes */
-	bool snapshots; /* what it writes for an interval replaces the last */
+	bool snapshots; /* what it writes for a live interval replaces the last */
 
 	void (*show)(struct canvas *canvas, const struct results *results);
 

@@ -7,6 +7,7 @@
 
 /* Past this, further measurements make it a stream, so that memory stays bounded at both ends. */
 #define MOST_HELD (2 << 20)
+#define MOST_HELD_RUNS (32 << 20)
 
 enum part { PART_COUNTS, PART_ROWS, PART_VERDICTS, NR_PARTS };
 
@@ -70,7 +71,7 @@ static void put_part(FILE *out, enum part part, const struct results *results, c
 	/* The mean of repeated runs has no counts of its own, and a document gives only its
 	 * results. */
 	if (part == PART_COUNTS && !results->nr_runs)
-		json_counts(out, results->counts);
+		json_counts(out, results->counts, gap);
 	else if (part == PART_ROWS)
 		json_rows(&(struct json_list){ out, gap, 0 }, results);
 	else if (part == PART_VERDICTS)
@@ -147,7 +148,7 @@ static void show(struct canvas *canvas, const struct results *results)
 
 	if (!state->streaming &&
 	    (results->recording->interval_s != 0 || results_are_interval(results) ||
-	     (state->held_size > MOST_HELD && !repeated)))
+	     state->held_size > (repeated ? MOST_HELD_RUNS : MOST_HELD)))
 		start_stream(canvas, results->recording);
 	if (state->streaming)
 		put_line(canvas, results);

@@ -25,7 +25,7 @@ void json_counters(struct json_list *list, const struct recording *recording, si
 void json_notes(struct json_list *list, const struct recording *recording, size_t first);
 
 /* The members "time", "run" and "scopes". */
-void json_counts(FILE *out, const struct counts *counts);
+void json_counts(FILE *out, const struct counts *counts, const char *gap);
 
 void json_rows(struct json_list *list, const struct results *results);
 void json_verdicts(struct json_list *list, const struct results *results);

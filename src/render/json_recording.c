@@ -26,7 +26,7 @@ static void put_double(FILE *out, double value)
 		json_figure(out, value);
 		return;
 	}
-	snprintf(text, sizeof(text), "%.15g", value);
+	number_write(text, value, 15);
 	if (strtod(text, NULL) != value)
 		snprintf(text, sizeof(text), "%.17g", value);
 	fputs_unlocked(text, out);
@@ -172,9 +172,9 @@ static void put_scope(FILE *out, const struct scope *scope)
 	fputs("]}", out);
 }
 
-void json_counts(FILE *out, const struct counts *counts)
+void json_counts(FILE *out, const struct counts *counts, const char *gap)
 {
-	struct json_list scopes = { out, ",", 0 };
+	struct json_list scopes = { out, gap, 0 };
 
 	fputs("\"time\":", out);
 	put_double(out, counts->time_s);

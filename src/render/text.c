@@ -27,6 +27,18 @@ struct text text_open(FILE *file, int fd)
 	};
 }
 
+/* Nearly everything is, so it is tested first. */
+static bool is_printable(uint32_t code)
+{
+	return code >= ' ' && code <= '~';
+}
+
+static uint32_t next_code(const char **string)
+{
+	return is_printable((unsigned char)**string) ? (unsigned char)*(*string)++ :
+						       utf8_next(string);
+}
+
 static bool is_escaped(const struct text *text, uint32_t code)
 {
 	return utf8_is_control(code) || (code > '~' && !text->utf8);
@@ -36,6 +48,8 @@ static unsigned code_width(const struct text *text, uint32_t code)
 {
 	char escape[UTF8_ESCAPE_SIZE];
 
+	if (is_printable(code))
+		return 1;
 	return is_escaped(text, code) ? utf8_escape(escape, code) : utf8_width(code);
 }
 
@@ -44,7 +58,7 @@ static unsigned span_width(const struct text *text, const char *from, const char
 	unsigned width = 0;
 
 	while (from < to)
-		width += code_width(text, utf8_next(&from));
+		width += code_width(text, next_code(&from));
 	return width;
 }
 
@@ -64,7 +78,9 @@ static void put_code(struct text *text, uint32_t code)
 	}
 	for (; text->blanks; text->blanks--)
 		putc_unlocked(' ', text->file);
-	if (is_escaped(text, code))
+	if (is_printable(code))
+		putc_unlocked((int)code, text->file);
+	else if (is_escaped(text, code))
 		fwrite_unlocked(escape, 1, utf8_escape(escape, code), text->file);
 	else
 		utf8_put(text->file, code);
@@ -73,7 +89,7 @@ static void put_code(struct text *text, uint32_t code)
 void text_put(struct text *text, const char *string)
 {
 	while (*string)
-		put_code(text, utf8_next(&string));
+		put_code(text, next_code(&string));
 }
 
 void text_printf(struct text *text, const char *format, ...)
@@ -103,7 +119,7 @@ void text_fit(struct text *text, const char *string, unsigned width)
 
 	if (left > width) {
 		for (;;) {
-			uint32_t code = utf8_next(&string);
+			uint32_t code = next_code(&string);
 
 			left -= code_width(text, code);
 			if (text->column + code_width(text, code) > head)
@@ -112,7 +128,7 @@ void text_fit(struct text *text, const char *string, unsigned width)
 		}
 		text_symbol(text, "…", "~");
 		while (*string && text->column + left > end)
-			left -= code_width(text, utf8_next(&string));
+			left -= code_width(text, next_code(&string));
 	}
 	text_put(text, string);
 }
@@ -146,7 +162,7 @@ void text_wrap(struct text *text, const char *string, unsigned indent)
 			text->column = text->blanks = indent;
 		}
 		while (string < end)
-			put_code(text, utf8_next(&string));
+			put_code(text, next_code(&string));
 		if (*string) {
 			put_code(text, ' ');
 			string += strspn(string, " \n");

@@ -74,7 +74,8 @@ test_a_full_device_fails_but_the_recording_is_saved() {
 
 test_a_closed_pipe_is_an_error_and_no_signal() {
 	mkfifo pipe
-	exec 5<>pipe 6>pipe 5<&-
+	exec 5<>pipe
+	exec 6>pipe 5<&-
 	run 125 count --log-fd 6 true
 	has err 'descriptor 6: Broken pipe'
 }

@@ -129,7 +129,8 @@ static const struct {
 	double time_s;
 } exact_cases[] = {
 	{ 0, NAN },	      { UINT64_MAX, NAN }, { 9007199254740993.0L, 0.1 },
-	{ 0.1, 1.000000001 }, { 12.5, NAN },	   { 1e300, 2 },
+	{ 0.1, 1.000000001 }, { 12.5, NAN },	   { 1e17L + 0.5L, 1e17 },
+	{ -3, 1e-12 },	      { 1e300, 2 },
 };
 
 TEST_ROWS(reads_back_exactly, exact_cases)
