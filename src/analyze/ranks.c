@@ -192,17 +192,23 @@ int ranks_add(struct ranks *ranks, struct recording *recording, struct error *er
 	return rc;
 }
 
-int ranks_finish(struct ranks *ranks, const struct counts_sink *sink, const struct recording **last,
-		 struct error *err)
+int ranks_finish(struct ranks *ranks, bool piecemeal, const struct counts_sink *sink,
+		 const struct recording **last, struct error *err)
 {
+	int rc = 0;
+
 	vec_each(population, &ranks->populations) {
-		int rc;
+		size_t nr_scopes = population->counts.scopes.nr, step = piecemeal ? 1 : nr_scopes;
 
 		population_finish(population, ranks->populations.nr == 1);
 		*last = population->recording;
-		rc = sink->take(sink->context, population->recording, &population->counts, err);
-		if (rc < 0)
-			return rc;
+		for (size_t i = 0; i < nr_scopes && rc == 0; i += step) {
+			struct counts part = { .time_s = NAN,
+					       .scopes = { population->counts.scopes.at + i, step,
+							   step } };
+
+			rc = sink->take(sink->context, population->recording, &part, err);
+		}
 	}
-	return 0;
+	return rc;
 }

@@ -19,9 +19,10 @@ int ranks_add(struct ranks *ranks, struct recording *recording, struct error *er
 
 /*
  * Marks the outlying ranks, and passes a recording and its counts to the sink for each CPU model.
- * They last as long as `ranks`. *last is the last of those recordings.
+ * They last as long as `ranks`. *last is the last of those recordings. With `piecemeal`, each
+ * scope comes in counts of its own, so that the sink never holds the results of all ranks.
  */
-int ranks_finish(struct ranks *ranks, const struct counts_sink *sink, const struct recording **last,
-		 struct error *err);
+int ranks_finish(struct ranks *ranks, bool piecemeal, const struct counts_sink *sink,
+		 const struct recording **last, struct error *err);
 
 #endif

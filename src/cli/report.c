@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+#include <strings.h>
 #include <unistd.h>
 
 #include "analyze/ranks.h"
@@ -39,6 +40,7 @@ struct report {
 	const struct import_options *options;
 	struct presenter *presenter;
 	struct counts_sink sink;
+	bool only_rows; /* the output is CSV alone, whose scopes stand on their own */
 	char **paths;
 	size_t nr;
 	struct input *inputs; /* the first is open */
@@ -82,7 +84,7 @@ static int report_ranks(struct report *report, struct error *err)
 			recording_free(recording);
 	}
 	if (rc == 0)
-		rc = ranks_finish(ranks, &report->sink, &last, err);
+		rc = ranks_finish(ranks, report->only_rows, &report->sink, &last, err);
 	if (rc == 0)
 		rc = presenter_finish(report->presenter, last, err);
 	presenter_free(report->presenter);
@@ -124,6 +126,8 @@ static int run(void *context, int argc, char **argv, struct error *err)
 	if (!argc && isatty(STDIN_FILENO))
 		return error_set(err, -EINVAL, "name a file of counts, or pipe one in");
 	options->import.definitions = &definitions;
+	report.only_rows = options->output.format && !options->output.save &&
+			   strcasecmp(options->output.format, "csv") == 0;
 	report.inputs = mem_alloc(MAX_PASSES, sizeof(struct input));
 	report.recording = recording_new();
 	if (rc == 0)

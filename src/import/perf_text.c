@@ -8,25 +8,30 @@
 #include "import/reader.h"
 
 #define HEADING "Performance counter stats for "
+#define NO_BREAK_SPACE "\u00a0"
 #define MAX_LINE 8192 /* a longer one is the workload's, unless it is the heading */
 
 struct text_reader {
 	struct sheet sheet;
 	enum { BEFORE_HEADING, IN_COUNTS, IN_FOOTER } part;
 	bool has_intervals;
-	bool awaits_percent; /* the last count's metrics may go on, and end in its share */
+	bool awaits_percent; /* the last count may go on, with more metrics or as a mail wrapped it
+			      */
 	char margin[128]; /* what a log or a mail put before the heading */
 };
 
-/* perf colours metrics on a terminal. */
-static void remove_colours(char *text)
+/* perf colours metrics on a terminal, and mailers turn runs of blanks into no-break spaces. */
+static void clean(char *text)
 {
-	char *out = text = strchrnul(text, '\033');
+	char *out = text += strcspn(text, "\033" NO_BREAK_SPACE);
 
 	while (*text) {
 		if (text[0] == '\033' && text[1] == '[') {
 			text += 2 + strspn(text + 2, "0123456789;");
 			text += *text != '\0';
+		} else if (strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
+			text += strlen(NO_BREAK_SPACE);
+			*out++ = ' ';
 		} else {
 			*out++ = *text++;
 		}
@@ -67,11 +72,11 @@ static enum evidence sniff(char *text)
 {
 	struct text_line line;
 
+	clean(text);
 	if (strcasestr(text, HEADING))
 		return EVIDENCE_STARTS;
 	if (strlen(text) > MAX_LINE)
 		return EVIDENCE_NONE;
-	remove_colours(text);
 	text_line_parse(skip_margin(text, ""), &line);
 	if (line.kind == TEXT_TIME && line.time == TIME_ELAPSED)
 		return EVIDENCE_CONFIRMS;
@@ -164,7 +169,10 @@ static int take_count(struct text_reader *reader, struct text_line *line, struct
 	    (!timed && reader->part != IN_COUNTS && (reader->has_intervals || reader->part)))
 		return 0;
 	reader->has_intervals |= timed;
-	reader->awaits_percent = line->remark && !line->has_percent;
+	reader->awaits_percent = !line->has_percent;
+	/* perf counts cgroups only system-wide, so this word is someone's comment. */
+	if (reader->sheet.recording->command.nr)
+		line->perf.count.cgroup = NULL;
 	rc = perf_line_add(&line->perf, &reader->sheet, err);
 	if (rc == 0 && line->remark)
 		perf_remark(&reader->sheet, line->remark);
@@ -191,7 +199,7 @@ static int take_line(void *context, struct error *err)
 	struct text_line line;
 	bool open_bracket;
 
-	remove_colours(text);
+	clean(text);
 	heading = strchr(text, '\'') || strchr(text, ':') ? strcasestr(text, HEADING) : NULL;
 	if (heading)
 		return take_heading(reader, text, heading, err);

@@ -39,27 +39,31 @@ static char *cut(char **text, size_t length)
 	return word;
 }
 
-/* Removes "( +- 1.5% )" and "(49.61%)", or an old version's "[49.61%]", from the end. */
+/*
+ * Cuts the line at "( +- 1.5% )" or "(49.61%)", which old versions put in square brackets.
+ * Whatever follows them is someone's comment.
+ */
 static void take_shares(char *text, struct text_line *line)
 {
-	char *end = trim_end(text, text + strlen(text));
+	char *end = text + strlen(text);
 
-	while (end > text && (end[-1] == ')' || end[-1] == ']')) {
-		char *open = memrchr(text, end[-1] == ')' ? '(' : '[', (size_t)(end - text));
-		char *sign = open ? strchr(open, '%') : NULL;
-		double percent;
+	for (char *open = strpbrk(text, "(["); open; open = strpbrk(open + 1, "([")) {
+		char *figure = open + 1 + strspn(open + 1, BLANKS "+-");
+		char *sign = figure + number_span(figure);
 
-		if (!sign)
-			return;
-		trim_end(open, sign);
-		percent = perf_figure(skip_blanks(open + 1));
-		if (!isnan(percent)) {
-			line->perf.count.percent = percent;
+		if (sign == figure || *sign != '%' || !*skip_blanks(sign + 1) ||
+		    !strchr(")]", *skip_blanks(sign + 1)))
+			continue;
+		*sign = '\0';
+		if (figure == skip_blanks(open + 1) && !isnan(perf_figure(figure))) {
+			line->perf.count.percent = perf_figure(figure);
 			line->has_percent = true;
 		}
 		line->is_aligned = true;
-		end = trim_end(text, open);
+		end = open < end ? open : end;
+		open = sign;
 	}
+	trim_end(text, end);
 }
 
 static void take_remark(char *text, struct text_line *line)
@@ -176,17 +180,20 @@ static bool take_event(char *text, bool spaced, struct text_line *line)
 	if (nr > 1 && (is_unit(*word) || (!spaced && !event_name_is_likely(*word) &&
 					  event_name_is_likely(word[1]) && line->is_aligned)))
 		count->unit = *word++;
-	if (*text || !nr)
+	if (!nr)
 		return false;
 	count->event = *word++;
 	if (word < words + nr && strcasecmp(*word, "(msec)") == 0) {
 		count->unit = "msec";
 		word++;
 	}
-	if (word < words + nr)
-		count->cgroup = *word++;
+	/* More words, or an arrow, are someone's comment. */
+	if (word + 1 == words + nr && !*text && strncmp(*word, "//", 2) != 0 &&
+	    (isalnum((unsigned char)**word) || **word == '/'))
+		count->cgroup = *word;
 	line->is_aligned |= spaced || (count->unit && event_name_is_likely(count->event));
-	return word == words + nr && (line->is_aligned || !count->cgroup);
+	return word == words + nr ||
+	       (line->is_aligned && (count->cgroup || event_name_is_likely(count->event)));
 }
 
 void text_line_parse(char *text, struct text_line *line)

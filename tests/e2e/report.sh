@@ -37,7 +37,7 @@ test_a_recording_gives_the_results_of_its_run() {
 	lacks out 'pcore|core_bound'
 	report --core=pcore --node memory_bound run.json
 	near "$(cell out value memory_bound pcore)" 30 0.5
-	lacks out ',node,retiring,'
+	lacks out ',node,fetch_latency,'
 }
 
 test_a_table_of_real_counts() {

@@ -110,6 +110,10 @@ static const struct import_case text_cases[] = {
 	  "cycles:u=1234 | " },
 	{ "a quoted mail, in colour", "> >  1,234  cycles  # \033[31m 1.5\033[m GHz  (10.00%)\n",
 	  "cycles=1234@10.00 | " },
+	{ "a mail's comments, no-break spaces and wrapped lines",
+	  HEADING "\u00a0 1,234\u00a0\u00a0 cycles   (50.00%)  <--- look\n 5  cs  <== too many\n"
+		  " 6  faults  BAD\n 7  branches\n(25.00%)\n",
+	  "cycles=1234@50.00 cs=5 faults=6 branches=7@25.00 | " },
 	{ "the share of a hidden top-down event is not the count's",
 	  HEADING
 	  "  10  branch-misses  #  1.0% of all branches\n  TopdownL1 (cpu_atom)  #  1.0 %  tma_retiring\n"
