@@ -99,19 +99,16 @@ static bool add_umask(struct event_row *sum, const struct event_row *row)
 	return true;
 }
 
-int libpfm_find_in_catalog(const struct lookup *lookup, const struct core *core, const char *name,
+static int find_in_catalog(const struct lookup *lookup, const struct core *core, const char *name,
 			   struct event *event)
 {
-	char *rest = strip(core, name, lookup->arena, event), *token;
+	struct term_list terms = { .at = arena_alloc(lookup->arena, strlen(name) + 1,
+						     sizeof(*terms.at)) };
+	char *rest = arena_strdup(lookup->arena, name), *token;
 	struct format format = core_format(lookup, core);
 	struct event_row sum = { 0 };
-	struct term_list terms = { 0 };
-	const char *base;
+	const char *base = strsep(&rest, ":");
 
-	if (!rest || !strchr(name, ':'))
-		return -ENOENT;
-	terms.at = arena_alloc(lookup->arena, strlen(name), sizeof(*terms.at));
-	base = strsep(&rest, ":");
 	while ((token = strsep(&rest, ":"))) {
 		const char *key = strsep(&token, "=");
 		const struct event_row *row =
@@ -132,14 +129,16 @@ int libpfm_find_in_catalog(const struct lookup *lookup, const struct core *core,
 int libpfm_find(const struct lookup *lookup, const struct core *core, const char *name,
 		struct event *event)
 {
-	int rc = libpfm_find_in_catalog(lookup, core, name, event);
-	const char *stripped;
+	const char *stripped = strip(core, name, lookup->arena, event);
+	int rc;
 
+	if (!stripped)
+		return -ENOENT;
+	rc = find_in_catalog(lookup, core, stripped, event);
 	if (rc != -ENOENT || lookup->quick)
 		return rc;
-	stripped = strip(core, name, lookup->arena, event);
 	/* The library would stop at a comma, and so answer for less than was asked. */
-	if (!stripped || strchr(stripped, ',') ||
+	if (strchr(stripped, ',') ||
 	    !pfm_encode(table_word(table_core(core)->libpfm), stripped, &event->encoding))
 		return -ENOENT;
 	event->source = SOURCE_LIBPFM;

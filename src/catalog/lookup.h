@@ -41,8 +41,8 @@ bool core_is_meant(const struct cpu *cpu, const char *pmu);
 int core_resolve(const struct lookup *lookup, const char *pmu, core_finder *finder,
 		 const char *name, const struct term_list *terms);
 
-/* libpfm.c: PMU::EVENT:UMASK:c=1:u, from the catalog alone, or from the library too. */
-core_finder libpfm_find_in_catalog, libpfm_find;
+/* libpfm.c: PMU::EVENT:UMASK:c=1:u, from the catalog, and then from the library unless quick. */
+core_finder libpfm_find;
 
 /* uncore.c: every PMU but the cores'. `pmu` and `name` are as for core_resolve(). */
 int uncore_resolve(const struct lookup *lookup, const char *pmu, const char *name,

@@ -81,6 +81,8 @@ bool pfm_encode(const char *pmu, const char *name, struct encoding *encoding)
 		return false;
 	encoding->config = attr.config;
 	encoding->config1 = attr.config1;
+	if (attr.exclude_host)
+		encoding->exclude |= EXCLUDE_HOST;
 	return true;
 }
 

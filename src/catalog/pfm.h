@@ -10,7 +10,8 @@
 
 #include "counts/encoding.h"
 
-/* Sets config and config1. False if the library, the PMU or the name is missing. */
+/* Sets the configs, and EXCLUDE_HOST for :mg. False if the library, the PMU or the name is missing.
+ */
 bool pfm_encode(const char *pmu, const char *name, struct encoding *encoding);
 
 /* Visits each EVENT that has no unit masks and each EVENT:UMASK. The strings do not last. */

@@ -48,7 +48,7 @@ static int resolve_software(const struct lookup *lookup, const char *name,
 	return terms_apply(terms, NULL, NULL, &event.encoding, lookup->err);
 }
 
-/* NAME or NAME/TERMS/, from the sources that need no library. */
+/* NAME, NAME/TERMS/ or PMU/TERMS/, from the sources that need no library. */
 static int resolve_named(const struct lookup *lookup, const struct spelling *spelling,
 			 const struct term_list *terms)
 {
@@ -64,6 +64,8 @@ static int resolve_named(const struct lookup *lookup, const struct spelling *spe
 		rc = breakpoint_resolve(lookup, name);
 	if (rc == -ENOENT)
 		rc = hpm_resolve(lookup, name, terms);
+	if (rc == -ENOENT && terms->nr)
+		rc = uncore_resolve(lookup, name, NULL, terms);
 	if (rc == -ENOENT)
 		rc = uncore_resolve(lookup, NULL, name, terms);
 	return rc;
@@ -81,31 +83,53 @@ static int resolve_on_core_pmu(const struct lookup *lookup, const char *pmu,
 	return rc == -ENOENT ? core_resolve(lookup, pmu, libpfm_find, NULL, terms) : rc;
 }
 
+/* In cycles:x it is the x that is wrong: that is no tracepoint. */
+static int check_modifiers(const struct lookup *lookup, const char *text)
+{
+	const char *colon = strchr(text, ':');
+	event_list events = { 0 };
+	int rc = 0;
+
+	if (!colon || !islower((unsigned char)colon[1]) || strchr(colon, '='))
+		return 0;
+	if (resolve_name(lookup->cpu, lookup->only,
+			 arena_strndup(lookup->arena, text, (size_t)(colon - text)), lookup->arena,
+			 &events) == 0)
+		rc = syntax_modify(events.at, colon + 1, lookup->err);
+	vec_free(&events);
+	return rc;
+}
+
+/* In libpfm4's spellings :e is an edge, and :I or :S can be a unit mask, so it has first pick. */
+static int resolve_libpfm(const struct lookup *lookup, const char *text, struct spelling *spelling,
+			  const struct term_list *terms)
+{
+	if (*spelling->modifiers && !spelling->terms) {
+		int rc = core_resolve(lookup, NULL, libpfm_find, text, terms);
+
+		if (rc == 0)
+			spelling->modifiers = "";
+		if (rc != -ENOENT)
+			return rc;
+	}
+	return core_resolve(lookup, NULL, libpfm_find, spelling->head, terms);
+}
+
 /* It empties the spelling's modifiers if the source that answers has taken them as its own. */
 static int ask_sources(const struct lookup *lookup, const char *text, struct spelling *spelling,
 		       const struct term_list *terms)
 {
-	const char *whole = spelling->terms ? spelling->head : text;
 	int rc;
 
 	if (spelling->terms && pmu_is_core(spelling->head))
 		return resolve_on_core_pmu(lookup, spelling->head, terms);
 	rc = resolve_named(lookup, spelling, terms);
-	if (rc == -ENOENT && terms->nr)
-		rc = uncore_resolve(lookup, spelling->head, NULL, terms);
+	if (rc == -ENOENT)
+		rc = resolve_libpfm(lookup, text, spelling, terms);
 	if (rc != -ENOENT)
 		return rc;
-	/* In libpfm4's spellings :e is an edge, and :I or :S can be a unit mask. */
-	rc = core_resolve(lookup, NULL, libpfm_find_in_catalog, whole, terms);
-	if (rc == -ENOENT && tracepoint_resolve(lookup, spelling->head) == 0)
-		return 0;
-	if (rc == -ENOENT)
-		rc = core_resolve(lookup, NULL, libpfm_find, whole, terms);
-	if (rc == 0 && !spelling->terms)
-		spelling->modifiers = "";
-	if (rc == -ENOENT && *spelling->modifiers)
-		rc = core_resolve(lookup, NULL, libpfm_find, spelling->head, terms);
-	return rc;
+	rc = check_modifiers(lookup, spelling->head);
+	return rc < 0 ? rc : tracepoint_resolve(lookup, spelling->head);
 }
 
 static const char *with_modifiers(const struct lookup *lookup, const char *name,
@@ -156,20 +180,6 @@ static int explain_unknown(const struct lookup *lookup, const char *text, const 
 	return -ENOENT;
 }
 
-/* In cycles:x it is the x that is wrong, and this says so. */
-static bool bad_modifier(const struct lookup *lookup, const char *text)
-{
-	const char *colon = strchr(text, ':');
-	const char *name = arena_strndup(lookup->arena, text, (size_t)(colon - text));
-	event_list events = { 0 };
-	bool bad = islower((unsigned char)colon[1]) && !strchr(colon, '=') &&
-		   resolve_name(lookup->cpu, lookup->only, name, lookup->arena, &events) == 0 &&
-		   syntax_modify(events.at, colon + 1, lookup->err) < 0;
-
-	vec_free(&events);
-	return bad;
-}
-
 /* With no PMU no hardware event counts, so a script for another CPU need not fail on one. */
 static int resolve_unknown(const struct lookup *lookup, const char *text,
 			   const struct spelling *spelling, const struct term_list *terms)
@@ -187,8 +197,6 @@ static int resolve_unknown(const struct lookup *lookup, const char *text,
 
 		name = inner ? inner : name;
 	}
-	if (!spelling->terms && strchr(name, ':') && bad_modifier(lookup, name))
-		return -EINVAL;
 	model = table_model_with(generic_find(name, &generic) ? generic.name : name);
 	if (core->absent && (model || (on_core && name == spelling->bare))) {
 		event_without_code(&event, STATUS_NOT_SUPPORTED, spelling->bare);

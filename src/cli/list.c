@@ -194,8 +194,9 @@ static int list(const struct list_options *values, int argc, char **argv, struct
 		list_cpus(values, argc ? argv[0] : NULL, &text);
 		return 0;
 	}
-	rc = values->cpu ? cpu_by_name(&cpu, values->cpu, err) : machine_new(&machine, err);
-	if (machine)
+	if (values->cpu)
+		rc = cpu_by_name(&cpu, values->cpu, err);
+	else if ((rc = machine_new(&machine, err)) == 0)
 		cpu_detect(&cpu, machine);
 	if (rc == 0)
 		rc = list_cpu(values, &cpu, argc, argv, &text, err);

@@ -93,7 +93,9 @@ static void describe_event(struct list_search *search, struct list_entry *entry,
 	struct arena *arena = &search->arena;
 
 	entry->cells[LIST_SOURCE] = event_source_names[event->source];
-	entry->cells[LIST_STATUS] = status_names[event->status];
+	/* Only a running system can say whether it has an uncore PMU. */
+	if (search->cpu->machine || event->kind != EVENT_UNCORE)
+		entry->cells[LIST_STATUS] = status_names[event->status];
 	entry->cells[LIST_UNIT] = event->unit;
 	if (!entry->cells[LIST_PMU])
 		entry->cells[LIST_PMU] = event->pmu;
@@ -134,7 +136,7 @@ static void visit_event(void *context, const struct event_name *name)
 	if (strcmp(name->brief, name->description) != 0)
 		entry->cells[LIST_DETAILS] = name->description;
 	/* An uncore event would be looked up on each of a hundred boxes. */
-	if (search->names_only || (name->pmu && !entry->exact))
+	if (search->names_only || (!name->core && name->source != SOURCE_GENERIC && !entry->exact))
 		return;
 	if (resolve_list(search->cpu, name->core, name->name, &search->arena, &events, &ignored) ==
 	    0)

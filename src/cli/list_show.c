@@ -14,25 +14,25 @@ static const char *const headings[NR_LIST_KINDS] = { "Events", "Top-down nodes",
 
 /* The cells of a full entry, in the order in which they help. */
 static const struct line {
-	enum list_column column;
 	const char *label;
+	enum list_column column;
 	char separator; /* shown as a space */
 } lines[] = {
-	{ LIST_CAUSE, "Causes", ' ' },
-	{ LIST_REMEDY, "Try", ' ' },
-	{ LIST_PMU, "PMU", ' ' },
-	{ LIST_ENCODING, "Encoding", ' ' },
-	{ LIST_COUNTERS, "Counters", ';' },
-	{ LIST_LEVEL, "Level", ' ' },
-	{ LIST_PARENT, "Parent", ' ' },
-	{ LIST_UNIT, "Unit", ' ' },
-	{ LIST_FORMULA, "Formula", ' ' },
-	{ LIST_FALLBACK, "Fallback", ' ' },
-	{ LIST_THRESHOLD, "Threshold", ' ' },
-	{ LIST_EVENTS, "Events", ';' },
-	{ LIST_SAMPLE, "Locate by", ';' },
-	{ LIST_GROUPS, "Groups", ';' },
-	{ LIST_MEMBERS, "Members", ';' },
+	{ "Causes", LIST_CAUSE, ' ' },
+	{ "Try", LIST_REMEDY, ' ' },
+	{ "PMU", LIST_PMU, ' ' },
+	{ "Encoding", LIST_ENCODING, ' ' },
+	{ "Counters", LIST_COUNTERS, ';' },
+	{ "Level", LIST_LEVEL, ' ' },
+	{ "Parent", LIST_PARENT, ' ' },
+	{ "Unit", LIST_UNIT, ' ' },
+	{ "Formula", LIST_FORMULA, ' ' },
+	{ "Fallback", LIST_FALLBACK, ' ' },
+	{ "Threshold", LIST_THRESHOLD, ' ' },
+	{ "Events", LIST_EVENTS, ';' },
+	{ "Locate by", LIST_SAMPLE, ';' },
+	{ "Groups", LIST_GROUPS, ';' },
+	{ "Members", LIST_MEMBERS, ';' },
 };
 
 static bool has(const struct list_entry *entry, enum list_column column)
