@@ -20,7 +20,7 @@ static const char *plain_name(const struct function *function, struct arena *are
 {
 	if (function->symbol)
 		return symbol_source_name(function->symbol, arena);
-	if (function->module->kind == MODULE_UNKNOWN)
+	if (function->module->unnamed)
 		return function->module->label;
 	return arena_printf(arena, "[unknown] in %s", function->module->label);
 }

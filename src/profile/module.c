@@ -40,6 +40,7 @@ static struct module *find_or_add(struct modules *modules, enum module_kind kind
 	module->index = (uint32_t)modules->all.nr;
 	module->path = arena_strdup(&modules->arena, path);
 	module->label = kind == MODULE_KERNEL ? "[kernel]" : basename(module->path);
+	module->unnamed = kind == MODULE_UNKNOWN;
 	module->identity = *identity;
 	strmap_put(&modules->index, key, module->index);
 	vec_add(&modules->all, module);
@@ -141,6 +142,8 @@ void module_load_file(const struct mapping *mapping, int pid, const char *debug_
 
 const struct symbol *module_symbol(struct module *module, uint64_t place)
 {
+	if (module->unnamed)
+		return NULL;
 	if (!module->loaded && module->kind == MODULE_KERNEL)
 		symtab_read_kernel(&module->symtab, module->path);
 	if (!module->loaded && module->kind == MODULE_JIT)

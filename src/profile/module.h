@@ -24,6 +24,7 @@ struct module {
 	const char *label; /* for the user */
 	struct file_identity identity;
 	bool loaded;
+	bool unnamed; /* its functions are not worth telling apart */
 	struct object *object, *debug; /* NULL if the file could not be read, or has none */
 	struct symtab symtab;
 	struct lines *lines;

@@ -7,6 +7,7 @@
 
 /* A gap in the names or lines is worth a note from this share of the samples on. */
 #define NOTABLE_PERCENT 5
+#define FEW_KERNEL_SAMPLES 10
 
 struct entry {
 	const char *name, *label;
@@ -290,6 +291,20 @@ static void add_total(struct summary *summary)
 			       tally->throttled);
 }
 
+/* Listing the kernel's symbols takes longer than a short run, and a few samples rank nothing. */
+static void spare_kernel_names(struct summary *summary, const struct weight *by_place)
+{
+	struct tally *tally = summary->tally;
+	struct module *kernel = modules_kernel(&tally->modules);
+	struct weight weight = { 0 };
+
+	for (size_t i = 0; i < tally->places.list.nr; i++)
+		if (tally->places.list.at[i].first == kernel->index)
+			weight_add(&weight, &by_place[i]);
+	kernel->unnamed = samples_of(&weight) < FEW_KERNEL_SAMPLES &&
+			  100 * samples_of(&weight) < NOTABLE_PERCENT * samples_of(&summary->total);
+}
+
 uint64_t summary_write(struct tally *tally, const struct summary_options *options,
 		       struct recording *recording, struct counts *counts)
 {
@@ -306,6 +321,8 @@ uint64_t summary_write(struct tally *tally, const struct summary_options *option
 				(long)add_event_counter(recording, options->events[i]) :
 				-1;
 	add_total(&summary);
+	if (!options->stacks)
+		spare_kernel_names(&summary, by_place);
 	functions_find(&summary.functions, tally);
 	add_functions(&summary, by_place);
 	if (options->lines)
