@@ -9,12 +9,13 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-#define ROUNDS 100
-#define PAIRS 2000
+#define ROUNDS 500
+#define PAIRS 200
 
 static const int events[] = { PERF_COUNT_SW_TASK_CLOCK, PERF_COUNT_SW_PAGE_FAULTS,
 			      PERF_COUNT_SW_CONTEXT_SWITCHES, PERF_COUNT_SW_CPU_MIGRATIONS };
@@ -41,6 +42,7 @@ static int open_group(void)
 		int fd;
 
 		attr.config = events[i];
+		attr.disabled = i == 0;
 		fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, leader, 0);
 		if (fd < 0) {
 			perror("perf_event_open");
@@ -48,6 +50,7 @@ static int open_group(void)
 		}
 		leader = i ? leader : fd;
 	}
+	ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
 	return leader;
 }
 

@@ -205,10 +205,11 @@ static void add_lines(struct summary *summary, const struct weight *by_place)
 	}
 	table_finish(&table, summary);
 	if (samples_of(&missing) && percent(summary, &missing) >= NOTABLE_PERCENT)
-		recording_note(summary->recording,
-			       "%.0f%% of the samples have no source line: only code that was "
-			       "compiled with -g has them.",
-			       percent(summary, &missing));
+		recording_note(
+			summary->recording,
+			"%.0f%% of the samples have no source line. Code needs -g to have any, "
+			"and optimized code has gaps.",
+			percent(summary, &missing));
 }
 
 /* `paths` pairs the caller's path or NO_CALLER with a function. */

@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/queue.h>
 
 #include "region/tree.h"
@@ -15,7 +14,6 @@
 
 struct thread {
 	struct tree tree;
-	size_t snapshots_size;
 	LIST_ENTRY(thread) others;
 };
 
@@ -37,22 +35,22 @@ static _Thread_local struct {
 	volatile bool closed;
 } self;
 
+/* Zeroed by writing, so that no first touch is a page fault within a region. */
 static void *allocate(size_t size)
 {
-	/* Populated now, so that the first touch is no page fault in a region. */
-	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	void *memory = malloc(size);
 
-	return memory == MAP_FAILED ? NULL : memory;
+	if (memory)
+		explicit_bzero(memory, size);
+	return memory;
 }
 
 static void discard(struct thread *thread, bool forked)
 {
 	cpuperf_link_close(&thread->tree.link, forked);
 	LIST_REMOVE(thread, others);
-	if (thread->tree.snapshots)
-		munmap(thread->tree.snapshots, thread->snapshots_size);
-	munmap(thread, sizeof(*thread));
+	free(thread->tree.snapshots);
+	free(thread);
 }
 
 static void lock_threads(void)
@@ -102,8 +100,8 @@ static int attach(void)
 	rc = cpuperf_link_open(&tree->link, key);
 	if (rc < 0)
 		return rc;
-	thread->snapshots_size = sizeof(uint64_t) * REGION_MAX_DEPTH * tree->link.block->nr_words;
-	tree->snapshots = allocate(thread->snapshots_size);
+	tree->snapshots =
+		allocate(sizeof(uint64_t) * REGION_MAX_DEPTH * tree->link.block->nr_words);
 	/* A first read, for the page faults of the clock and of the code. */
 	return tree->snapshots ? cpuperf_link_read(&tree->link) : -ENOMEM;
 }

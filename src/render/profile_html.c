@@ -25,10 +25,11 @@ static void put_table(FILE *out, const struct results *results, const struct row
 
 	if (!list.nr)
 		return;
-	html_printf(out,
-		    "<div class=\"scroll\"><table>\n<tr><th class=\"num\">Share</th>"
-		    "<th style=\"width:15%%\"></th><th>%s</th><th>%s</th></tr>\n",
-		    name_title, label_title);
+	html_printf(
+		out,
+		"<h3>%ss</h3>\n<div class=\"scroll\"><table>\n<tr><th class=\"num\" style=\"width:4em\">Share</th>"
+		"<th style=\"width:15%%\"></th><th>%s</th><th>%s</th></tr>\n",
+		name_title, name_title, label_title);
 	for (size_t i = 0; i < list.nr && i < MAX_ROWS; i++) {
 		html_printf(out, "<tr><td class=\"num\">%s</td><td>",
 			    number_percent(list.at[i].share).text);

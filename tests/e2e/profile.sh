@@ -148,8 +148,7 @@ test_a_running_process_whose_file_is_gone() {
 test_lost_samples_are_reported() {
 	local kept lost
 	# shellcheck disable=SC2016
-	profile_csv sh -c 'kill -STOP $PPID; "$0" pages 20000; kill -CONT $PPID; "$0" pages 5000' \
-		"$BUILD/examples/bench"
+	profile_csv sh -c 'kill -STOP $PPID; "$0" many; kill -CONT $PPID' "$HOT"
 	kept=$(cell out value samples) lost=$(cell out value lost_samples)
 	((lost > 0)) || skip "the tool was not stopped in time"
 	((kept + lost >= 25000)) || fail "$kept kept and $lost lost"

@@ -7,7 +7,7 @@
 . "$SOURCE/tests/fake/fake.sh"
 
 MARKED=$BUILD/tests/workloads/marked
-STAT=(cpuperf stat --regions --format=csv -o - -e page-faults)
+STAT=(cpuperf stat --regions --all-user --format=csv -o - -e page-faults)
 
 calls() { same "$(cell out value calls '' "region:$1")" "$2"; }
 
@@ -109,12 +109,13 @@ test_repeated_runs_and_recordings() {
 }
 
 # Here the fake's cycles are real page faults. What is counted twice, or not at all, would show.
+# The leak checker is off since it works in an unmarked task.
 test_a_marked_threads_hardware_groups_serve_its_total() {
 	fake_machine zen4
 	fake_set real_core
 	fake_set real_software
 	run 0 fake zen4 "${STAT[@]}" -e cycles --no-scale \
-		sh -c "'$MARKED' nested; '$BUILD/examples/bench' pages 2000"
+		sh -c "'$BUILD/examples/bench' pages 500; ASAN_OPTIONS=\$ASAN_OPTIONS:detect_leaks=0 exec '$MARKED' nested"
 	faults outer 600 20 cycles
 	[[ $(cell out status cycles) != not_counted ]] || skip "too much time passed unmarked"
 	near "$(cell out value cycles)" "$(cell out value page-faults)" 100

@@ -117,6 +117,8 @@ int main(int argc, char **argv)
 		outer(NULL);
 	} else if (strcmp(mode, "plugin") == 0 && argc > 2) {
 		use_plugin(argv[2]);
+	} else if (strcmp(mode, "many") == 0) {
+		TOUCH(25000);
 	} else if (strcmp(mode, "spread") == 0) {
 		spread();
 	} else if (strcmp(mode, "mangled") == 0) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Work that does not depend on timing: one page fault for each page touched. */
+/* Work that does not depend on timing: one page fault for each touch of a fresh page. */
 #ifndef CPUPERF_TESTS_WORKLOADS_PAGES_H
 #define CPUPERF_TESTS_WORKLOADS_PAGES_H
 
@@ -28,11 +28,12 @@ static inline char *fresh_pages(long nr)
 /* A macro, so that the faults belong to the function and the line that use it. */
 #define TOUCH(nr) \
 	do { \
-		long size = getpagesize(); \
-		char *pages = fresh_pages(nr); \
-		for (long page = 0; page < (nr); page++) \
-			((volatile char *)pages)[page * size] = 1; \
-		munmap(pages, size *(nr)); \
+		char *page = fresh_pages(1); \
+		for (long left = (nr); left > 0; left--) { \
+			*(volatile char *)page = 1; \
+			madvise(page, 1, MADV_DONTNEED); \
+		} \
+		munmap(page, 1); \
 	} while (0)
 
 #endif
