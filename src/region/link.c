@@ -19,6 +19,18 @@
 
 #define LOW_DESCRIPTORS 512
 
+/* A descriptor stays valid above the soft limit, where the program cannot miss it. */
+static int copy_beyond(int fd, const struct rlimit *limit)
+{
+	int copy;
+
+	if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit->rlim_max, limit->rlim_max }) < 0)
+		return -1;
+	copy = fcntl(fd, F_DUPFD_CLOEXEC, (int)limit->rlim_cur);
+	setrlimit(RLIMIT_NOFILE, limit);
+	return copy;
+}
+
 /*
  * Moves a descriptor out of the program's way. However many threads mark regions, the low numbers
  * stay free; and if the program closes all it has, its next files do not get our numbers.
@@ -33,7 +45,9 @@ static int move_up(int *fd)
 		      limit.rlim_cur / 2 < LOW_DESCRIPTORS ? (int)limit.rlim_cur / 2 :
 							     LOW_DESCRIPTORS);
 	if (moved < 0)
-		return -errno;
+		moved = copy_beyond(*fd, &limit);
+	if (moved < 0)
+		return -EMFILE;
 	close(*fd);
 	*fd = moved;
 	return 0;

@@ -8,8 +8,8 @@
 #include "analyze/results.h"
 #include "render/text.h"
 
-/* What follows the heading: the hottest functions, lines and call paths. */
-void profile_text(struct text *text, const struct results *results);
+/* What follows the heading: the hottest functions and lines, or `all`, and the call paths. */
+void profile_text(struct text *text, const struct results *results, bool all);
 
 /* The same as <section>s, with a flame graph if there are stacks. */
 void profile_html(FILE *out, const struct results *results);

@@ -30,13 +30,15 @@ static unsigned at_most(unsigned value, unsigned limit)
 	return value < limit ? value : limit;
 }
 
-static void put_table(struct text *text, const hotspot_list *list, const char *plural)
+static void put_table(struct text *text, const hotspot_list *list, const char *plural, bool all)
 {
 	unsigned name_width = 0, label_width = 0;
 	double rest = 0;
 	size_t nr = 0;
 
-	for (; nr < list->nr && nr < MAX_ROWS && (!nr || list->at[nr].share >= MIN_PERCENT); nr++) {
+	for (;
+	     nr < list->nr && (all || !nr || (nr < MAX_ROWS && list->at[nr].share >= MIN_PERCENT));
+	     nr++) {
 		name_width = (unsigned)fmax(name_width, text_width(text, list->at[nr].name));
 		label_width = (unsigned)fmax(label_width, text_width(text, list->at[nr].label));
 	}
@@ -62,11 +64,12 @@ static void put_table(struct text *text, const hotspot_list *list, const char *p
 	text_ink(text, INK_DIM);
 	put_share(text, rest);
 	text_pad(text, NAME_COLUMN);
-	text_printf(text, "%zu more; --format=csv lists all %s", list->nr - nr, plural);
+	text_printf(text, "(%zu more %s with --all-nodes)", list->nr - nr, plural);
 	text_newline(text);
 }
 
-static void put_event(struct text *text, const struct results *results, const struct row *event)
+static void put_event(struct text *text, const struct results *results, const struct row *event,
+		      bool all)
 {
 	hotspot_list functions = hotspots_rank(results, "function:", event);
 	hotspot_list lines = hotspots_rank(results, "line:", event);
@@ -82,12 +85,12 @@ static void put_event(struct text *text, const struct results *results, const st
 	text_put(text, number_in_unit((double)event->value, event->unit).text);
 	text_newline(text);
 	if (functions.nr)
-		put_table(text, &functions, "functions");
+		put_table(text, &functions, "functions", all);
 	/* A file's name says more than the start of its path. */
 	vec_each(line, &lines)
 		line->name = basename(line->name);
 	if (lines.nr)
-		put_table(text, &lines, "lines");
+		put_table(text, &lines, "lines", all);
 	vec_free(&functions);
 	vec_free(&lines);
 }
@@ -176,12 +179,12 @@ static void put_finding(struct text *text, const struct results *results, bool h
 	vec_free(&lines);
 }
 
-void profile_text(struct text *text, const struct results *results)
+void profile_text(struct text *text, const struct results *results, bool all)
 {
 	const struct row *event;
 
 	for (size_t i = 0; (event = hotspots_event(results, i)); i++)
-		put_event(text, results, event);
+		put_event(text, results, event, all);
 	put_finding(text, results, put_calls(text, results));
 }
 

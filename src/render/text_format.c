@@ -162,7 +162,7 @@ static void show(struct canvas *canvas, const struct results *results)
 		put_title(canvas, results, &arena);
 	state->titled = true;
 	if (results->recording->selection.mode == MODE_PROFILE)
-		profile_text(&canvas->text, results);
+		profile_text(&canvas->text, results, canvas->all_nodes);
 	else if (results_are_dispatch(results))
 		kernels_add(&state->kernels, results);
 	else if (results_are_interval(results))

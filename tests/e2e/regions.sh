@@ -49,6 +49,13 @@ test_threads_that_come_and_go_leave_no_descriptors_behind() {
 	lacks err .
 }
 
+test_threads_beyond_the_soft_limit_on_descriptors() {
+	ulimit -Sn 20
+	run 0 "${STAT[@]}" "$MARKED" threads
+	calls large 8
+	lacks err .
+}
+
 test_children_and_grandchildren() {
 	run 0 "${STAT[@]}" sh -c "'$MARKED' forks; '$MARKED' forks"
 	calls parent 2

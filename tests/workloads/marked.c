@@ -22,8 +22,8 @@ DISTINCT static void touch_in(const char *name, long nr)
 
 static void *two_regions(void *barrier)
 {
-	pthread_barrier_wait(barrier);
 	touch_in("small", 1000);
+	pthread_barrier_wait(barrier);
 	touch_in("large", 3000);
 	return NULL;
 }
