@@ -35,18 +35,26 @@ bool csv_is_plain(const char *text, const char *separator)
 
 void csv_field(FILE *out, const char *text, const char *separator)
 {
-	bool quoted = text && needs_quotes(text, separator);
+	bool quoted;
+
+	if (!text || !*text)
+		return;
+	if (csv_is_plain(text, separator)) {
+		put_short(out, text);
+		return;
+	}
+	quoted = needs_quotes(text, separator);
 
 	if (quoted)
 		putc_unlocked('"', out);
-	if (text && is_formula(text))
+	if (is_formula(text))
 		putc_unlocked('\'', out);
-	while (text && *text) {
+	while (*text) {
 		uint32_t code = utf8_next(&text);
 		char escape[UTF8_ESCAPE_SIZE];
 
 		if (code == '"')
-			fputs_unlocked("\"\"", out);
+			put_short(out, "\"\"");
 		else if (utf8_is_control(code) && code != '\t' && code != '\n' && code != '\r')
 			fwrite_unlocked(escape, 1, utf8_escape(escape, code), out);
 		else
@@ -59,19 +67,17 @@ void csv_field(FILE *out, const char *text, const char *separator)
 void json_quote(FILE *out, const char *text)
 {
 	if (!text) {
-		fputs_unlocked("null", out);
+		put_short(out, "null");
 		return;
 	}
 	putc_unlocked('"', out);
 	while (*text) {
-		const char *run = text;
 		uint32_t code;
 
-		while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
-			text++;
-		fwrite_unlocked(run, 1, text - run, out);
-		if (!*text)
-			break;
+		if (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\') {
+			putc_unlocked(*text++, out);
+			continue;
+		}
 		code = utf8_next(&text);
 		if (code == '"' || code == '\\')
 			fprintf(out, "\\%c", code);
@@ -88,10 +94,10 @@ void json_figure(FILE *out, long double value)
 	char text[NUMBER_SIZE];
 	size_t length = number_write(text, value, NUMBER_DIGITS);
 
-	fputs_unlocked(length ? text : "null", out);
+	put_short(out, length ? text : "null");
 	/* Parsers such as jansson refuse an integer that does not fit in 63 bits. */
 	if (length > 18 && fabsl(value) > INT64_MAX && !strchr(text, 'e'))
-		fputs_unlocked(".0", out);
+		put_short(out, ".0");
 }
 
 FILE *memory_file(char **text, size_t *size)

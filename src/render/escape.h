@@ -6,6 +6,13 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* For a few bytes that need no escaping, this is several times faster than fputs(). */
+static inline void put_short(FILE *out, const char *text)
+{
+	while (*text)
+		putc_unlocked(*text++, out);
+}
+
 /* Whether csv_field() would write it unchanged. */
 bool csv_is_plain(const char *text, const char *separator);
 

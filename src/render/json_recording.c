@@ -14,7 +14,7 @@
 FILE *json_item(struct json_list *list)
 {
 	if (list->nr++)
-		fputs_unlocked(list->gap, list->file);
+		put_short(list->file, list->gap);
 	return list->file;
 }
 
@@ -29,7 +29,7 @@ static void put_double(FILE *out, double value)
 	number_write(text, value, 15);
 	if (strtod(text, NULL) != value)
 		snprintf(text, sizeof(text), "%.17g", value);
-	fputs_unlocked(text, out);
+	put_short(out, text);
 }
 
 static void put_count(FILE *out, long double count)

@@ -7,9 +7,9 @@
 
 static void put_key(FILE *out, const char *key)
 {
-	fputs_unlocked(",\"", out);
-	fputs_unlocked(key, out);
-	fputs_unlocked("\":", out);
+	put_short(out, ",\"");
+	put_short(out, key);
+	put_short(out, "\":");
 }
 
 static void put_text(FILE *out, const char *key, const char *text)
@@ -26,7 +26,7 @@ static void put_number(FILE *out, const char *key, long double value)
 
 static void open_item(FILE *out, const struct scope *scope, enum core_type core)
 {
-	fputs_unlocked("{\"scope\":", out);
+	put_short(out, "{\"scope\":");
 	json_quote(out, scope->name);
 	put_text(out, "core", core_type_names[core]);
 }
@@ -47,7 +47,7 @@ static void put_row(FILE *out, const struct scope *scope, const struct row *row)
 		put_number(out, "level", row->metric->level);
 		put_text(out, "parent", row->metric->parent ? row->metric->parent->def.name : NULL);
 		put_number(out, "share", row_is_known(row) ? row->share : NAN);
-		fputs_unlocked(row->notable ? ",\"notable\":true" : ",\"notable\":false", out);
+		put_short(out, row->notable ? ",\"notable\":true" : ",\"notable\":false");
 	}
 	putc_unlocked('}', out);
 }

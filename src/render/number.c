@@ -12,14 +12,12 @@ static const double powers[] = { 1e0,  1e1,  1e2,  1e3,	 1e4,  1e5,  1e6,  1e7,	
 				 1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17,
 				 1e18, 1e19, 1e20, 1e21, 1e22, 1e23, 1e24 };
 
-/* Writes units / 10^decimals, less the zeros that end its fraction. */
+/* Writes units / 10^decimals. */
 static size_t write_decimal(char *out, bool negative, uint64_t units, int decimals)
 {
 	char digits[NUMBER_SIZE];
 	char *end = digits + sizeof(digits), *at = end;
 
-	for (; decimals && units % 10 == 0; decimals--)
-		units /= 10;
 	if (decimals) {
 		for (; decimals; decimals--, units /= 10)
 			*--at = '0' + units % 10;
@@ -51,6 +49,7 @@ size_t number_write(char out[NUMBER_SIZE], long double value, int digits)
 {
 	double size = fabs((double)value);
 	int place, decimals;
+	uint64_t units;
 
 	if (!isfinite(size)) {
 		out[0] = '\0';
@@ -67,7 +66,9 @@ size_t number_write(char out[NUMBER_SIZE], long double value, int digits)
 	/* A full value keeps its millionths, as far as a double has them. */
 	if (digits >= NUMBER_DIGITS && decimals < 6)
 		decimals = place > 9 ? 15 - place : 6;
-	return write_decimal(out, value < 0, llrint(size * powers[decimals]), decimals);
+	for (units = llrint(size * powers[decimals]); decimals && units % 10 == 0; decimals--)
+		units /= 10;
+	return write_decimal(out, value < 0, units, decimals);
 }
 
 struct number number_plain(long double value)
@@ -75,6 +76,29 @@ struct number number_plain(long double value)
 	struct number number;
 
 	number_write(number.text, value, NUMBER_DIGITS);
+	return number;
+}
+
+struct number number_fixed(double value, int decimals)
+{
+	double units = rint(fabs(value) * powers[decimals]);
+	struct number number;
+
+	if (units < 1e15)
+		write_decimal(number.text, value < 0 && units, (uint64_t)units, decimals);
+	else if (fabs(value) < 1e20)
+		snprintf(number.text, NUMBER_SIZE, "%.*f", decimals, value);
+	else
+		number_write(number.text, value, NUMBER_DIGITS);
+	return number;
+}
+
+static struct number joined(struct number number, const char *gap, const char *suffix)
+{
+	char *end = number.text + strlen(number.text), *last = number.text + NUMBER_SIZE - 1;
+
+	end = mempcpy(end, gap, strnlen(gap, last - end));
+	*(char *)mempcpy(end, suffix, strnlen(suffix, last - end)) = '\0';
 	return number;
 }
 
@@ -87,12 +111,11 @@ static struct number rounded(double value, const char *gap, const char *suffix)
 	if (!isfinite(value))
 		return number;
 	if (size >= 1e15 || (size && size < 1e-4))
-		snprintf(number.text, NUMBER_SIZE, "%.2e%s%s", value, gap, suffix);
+		snprintf(number.text, NUMBER_SIZE, "%.2e", value);
 	else
-		snprintf(number.text, NUMBER_SIZE, "%.*f%s%s",
-			 size && size < 99.95 ? 3 - magnitude(size * 1.0005) : 0, value + 0.0, gap,
-			 suffix);
-	return number;
+		number = number_fixed(value,
+				      size && size < 99.95 ? 3 - magnitude(size * 1.0005) : 0);
+	return joined(number, gap, suffix);
 }
 
 struct number number_grouped(long double value)
@@ -147,12 +170,8 @@ struct number number_bytes(double bytes)
 
 struct number number_percent(double percent)
 {
-	struct number number;
-
-	if (!(fabs(percent) < 1e6))
-		return rounded(percent, "", "%");
-	snprintf(number.text, NUMBER_SIZE, "%.1f%%", fabs(percent) < 0.05 ? 0 : percent);
-	return number;
+	return fabs(percent) < 1e6 ? joined(number_fixed(percent, 1), "", "%") :
+				     rounded(percent, "", "%");
 }
 
 struct number number_in_unit(double value, const char *unit)
@@ -162,11 +181,9 @@ struct number number_in_unit(double value, const char *unit)
 		double seconds;
 	} times[] = { { "ns", 1e-9 },	{ "us", 1e-6 }, { "usec", 1e-6 }, { "ms", 1e-3 },
 		      { "msec", 1e-3 }, { "s", 1 },	{ "seconds", 1 } };
-	struct number number = number_human(value);
-	size_t length = strlen(number.text);
 
 	if (!unit || !*unit || !isfinite(value))
-		return number;
+		return number_human(value);
 	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
 		if (strcmp(unit, times[i].name) == 0)
 			return number_duration(value * times[i].seconds);
@@ -174,6 +191,5 @@ struct number number_in_unit(double value, const char *unit)
 		return number_bytes(value);
 	if (strcmp(unit, "%") == 0)
 		return number_percent(value);
-	snprintf(number.text + length, NUMBER_SIZE - length, " %s", unit);
-	return number;
+	return joined(number_human(value), " ", unit);
 }

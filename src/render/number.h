@@ -25,6 +25,9 @@ struct number {
 /* number_write() with NUMBER_DIGITS. */
 struct number number_plain(long double value);
 
+/* Like "%.Nf" with up to 9 decimals, but fast, and as number_write() for the huge and unknown. */
+struct number number_fixed(double value, int decimals);
+
 /* For people. All give "-" for NAN. */
 struct number number_grouped(long double value); /* 15,912,345 or 3.30 */
 struct number number_human(double value); /* 15.9 M, 412 or 0.0312 */

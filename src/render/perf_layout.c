@@ -7,7 +7,7 @@
 #include "render/number.h"
 #include "render/rows.h"
 
-#define FIELD_SIZE 400 /* "%f" of any double */
+#define TIME_WIDTH 16
 
 /* Strings are NULL for a field that this mode lacks. */
 struct line {
@@ -33,17 +33,29 @@ typedef void line_writer(struct canvas *canvas, const struct line *line);
 static void put_field(struct canvas *canvas, const char *text)
 {
 	csv_field(canvas->text.file, text, canvas->separator);
-	fputs_unlocked(canvas->separator, canvas->text.file);
+	put_short(canvas->text.file, canvas->separator);
 }
 
-static void put_fixed(struct canvas *canvas, long double value, int decimals, const char *suffix)
+/* No separator holds a digit or a dot, so only a sign can need quoting. */
+static void put_fixed(struct canvas *canvas, long double value, int decimals)
 {
-	char text[FIELD_SIZE] = "";
+	struct number number =
+		decimals ? number_fixed((double)value, decimals) : number_plain(rintl(value));
 
-	if (decimals == 0 && fabsl(value) < 1e19)
-		number_write(text, rintl(value), NUMBER_DIGITS);
-	else if (isfinite((double)value))
-		snprintf(text, sizeof(text), "%.*f%s", decimals, (double)value, suffix);
+	if (value < 0) {
+		put_field(canvas, number.text);
+		return;
+	}
+	put_short(canvas->text.file, number.text);
+	put_short(canvas->text.file, canvas->separator);
+}
+
+static void put_variance(struct canvas *canvas, double percent)
+{
+	char text[NUMBER_SIZE + 1] = "";
+
+	if (isfinite(percent))
+		snprintf(text, sizeof(text), "%s%%", number_fixed(percent, 2).text);
 	put_field(canvas, text);
 }
 
@@ -51,17 +63,20 @@ static void put_csv(struct canvas *canvas, const struct line *line)
 {
 	bool counted = line->event && !line->missing;
 
-	if (line->time)
-		fprintf(canvas->text.file, "%*s%s%s",
-			*canvas->separator == ' ' ? 0 : 16 - (int)strlen(line->time), "",
-			line->time, canvas->separator);
+	if (line->time) {
+		for (size_t i = strlen(line->time); i < TIME_WIDTH && *canvas->separator != ' ';
+		     i++)
+			putc_unlocked(' ', canvas->text.file);
+		put_short(canvas->text.file, line->time);
+		put_short(canvas->text.file, canvas->separator);
+	}
 	if (line->id)
 		put_field(canvas, line->id);
 	if (line->has_cpus)
-		put_fixed(canvas, line->nr_cpus, 0, "");
+		put_fixed(canvas, line->nr_cpus, 0);
 	if (counted)
-		put_fixed(canvas, line->value, *line->unit && strcmp(line->unit, "ns") != 0 ? 2 : 0,
-			  "");
+		put_fixed(canvas, line->value,
+			  *line->unit && strcmp(line->unit, "ns") != 0 ? 2 : 0);
 	else
 		put_field(canvas, line->missing);
 	put_field(canvas, line->unit);
@@ -69,35 +84,38 @@ static void put_csv(struct canvas *canvas, const struct line *line)
 	if (line->cgroup)
 		put_field(canvas, line->cgroup);
 	if (line->has_variance)
-		put_fixed(canvas, line->event ? line->variance : NAN, 2, "%");
-	put_fixed(canvas, line->event ? line->running_ns : NAN, 0, "");
-	put_fixed(canvas, line->event ? line->running : NAN, 2, "");
-	put_fixed(canvas, line->metric, 3, "");
+		put_variance(canvas, line->event ? line->variance : NAN);
+	put_fixed(canvas, line->event ? line->running_ns : NAN, 0);
+	put_fixed(canvas, line->event ? line->running : NAN, 2);
+	put_fixed(canvas, line->metric, 3);
 	csv_field(canvas->text.file, line->metric_unit, canvas->separator);
 	putc_unlocked('\n', canvas->text.file);
 }
 
 static void put_member(FILE *out, const char *key, const char *text)
 {
-	fprintf(out, "\"%s\" : ", key);
+	json_quote(out, key);
+	put_short(out, " : ");
 	json_quote(out, text);
-	fputs(", ", out);
+	put_short(out, ", ");
 }
 
 static void put_json_count(FILE *out, const struct line *line)
 {
-	char value[FIELD_SIZE];
+	struct number value = number_fixed((double)line->value, 6);
 
-	snprintf(value, sizeof(value), "%Lf", line->value);
-	put_member(out, "counter-value", line->missing ?: value);
+	/* A double would round a large count. */
+	if (fabsl(line->value) > 1e15 && fabsl(line->value) < 1e20)
+		snprintf(value.text, NUMBER_SIZE, "%Lf", line->value);
+	put_member(out, "counter-value", line->missing ?: value.text);
 	put_member(out, "unit", line->unit);
 	put_member(out, "event", line->event);
 	if (line->cgroup)
 		put_member(out, "cgroup", line->cgroup);
 	if (line->has_variance && isfinite(line->variance))
 		fprintf(out, "\"variance\" : %.2f, ", line->variance);
-	fprintf(out, "\"event-runtime\" : %.0f, \"pcnt-running\" : %.2f, ", line->running_ns,
-		line->running);
+	fprintf(out, "\"event-runtime\" : %s, \"pcnt-running\" : %s, ",
+		number_fixed(line->running_ns, 0).text, number_fixed(line->running, 2).text);
 }
 
 static void put_json(struct canvas *canvas, const struct line *line)
@@ -117,7 +135,8 @@ static void put_json(struct canvas *canvas, const struct line *line)
 	else if (line->cgroup)
 		put_member(out, "cgroup", line->cgroup);
 	if (isfinite(line->metric))
-		fprintf(out, "\"metric-value\" : %f, \"metric-unit\" : ", line->metric);
+		fprintf(out, "\"metric-value\" : %s, \"metric-unit\" : ",
+			number_fixed(line->metric, 6).text);
 	else
 		fputs("\"metric-value\" : null, \"metric-unit\" : ", out);
 	json_quote(out, line->metric_unit ?: "");
@@ -175,7 +194,7 @@ static void add_companion(struct line *line, const struct section *section, cons
 	size_t step = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(companions); i++) {
-		if (strcasecmp(row->name, companions[i].event) != 0)
+		if (strcmp(row->name, companions[i].event) != 0)
 			continue;
 		other = section_find(section, ROW_METRIC, row->core, companions[i].metric);
 		if (other && row_is_known(other)) {
@@ -249,9 +268,8 @@ static void show(struct canvas *canvas, const struct results *results, line_writ
 	struct arena arena = { 0 };
 	size_t nr = results->nr_sections, first = 0, most = 0;
 	struct line *starts = arena_alloc(&arena, nr, sizeof(*starts));
-	const char *time = results_are_interval(results) ?
-				   arena_printf(&arena, "%.9f", results->counts->time_s) :
-				   NULL;
+	struct number seconds = number_fixed(results->counts->time_s, 9);
+	const char *time = results_are_interval(results) ? seconds.text : NULL;
 	bool by_event = false;
 
 	for (size_t i = 0; i < nr; i++) {

@@ -27,16 +27,13 @@ struct text text_open(FILE *file, int fd)
 	};
 }
 
-/* Nearly everything is, so it is tested first. */
-static bool is_printable(uint32_t code)
+static size_t word_length(const char *string)
 {
-	return code >= ' ' && code <= '~';
-}
+	size_t length = 0;
 
-static uint32_t next_code(const char **string)
-{
-	return is_printable((unsigned char)**string) ? (unsigned char)*(*string)++ :
-						       utf8_next(string);
+	while (string[length] > ' ' && string[length] <= '~')
+		length++;
+	return length;
 }
 
 static bool is_escaped(const struct text *text, uint32_t code)
@@ -48,8 +45,6 @@ static unsigned code_width(const struct text *text, uint32_t code)
 {
 	char escape[UTF8_ESCAPE_SIZE];
 
-	if (is_printable(code))
-		return 1;
 	return is_escaped(text, code) ? utf8_escape(escape, code) : utf8_width(code);
 }
 
@@ -57,14 +52,27 @@ static unsigned span_width(const struct text *text, const char *from, const char
 {
 	unsigned width = 0;
 
-	while (from < to)
-		width += code_width(text, next_code(&from));
+	while (from < to) {
+		if (*from >= ' ' && *from <= '~') {
+			from++;
+			width++;
+		} else {
+			width += code_width(text, utf8_next(&from));
+		}
+	}
 	return width;
 }
 
 unsigned text_width(const struct text *text, const char *string)
 {
 	return span_width(text, string, string + strlen(string));
+}
+
+static void pay_blanks(struct text *text)
+{
+	for (unsigned owed = text->blanks; owed; owed--)
+		putc_unlocked(' ', text->file);
+	text->blanks = 0;
 }
 
 static void put_code(struct text *text, uint32_t code)
@@ -76,11 +84,8 @@ static void put_code(struct text *text, uint32_t code)
 		text->blanks++;
 		return;
 	}
-	for (; text->blanks; text->blanks--)
-		putc_unlocked(' ', text->file);
-	if (is_printable(code))
-		putc_unlocked((int)code, text->file);
-	else if (is_escaped(text, code))
+	pay_blanks(text);
+	if (is_escaped(text, code))
 		fwrite_unlocked(escape, 1, utf8_escape(escape, code), text->file);
 	else
 		utf8_put(text->file, code);
@@ -88,8 +93,18 @@ static void put_code(struct text *text, uint32_t code)
 
 void text_put(struct text *text, const char *string)
 {
-	while (*string)
-		put_code(text, next_code(&string));
+	while (*string) {
+		size_t length = word_length(string);
+
+		if (!length) {
+			put_code(text, utf8_next(&string));
+			continue;
+		}
+		pay_blanks(text);
+		fwrite_unlocked(string, 1, length, text->file);
+		text->column += length;
+		string += length;
+	}
 }
 
 void text_printf(struct text *text, const char *format, ...)
@@ -119,7 +134,7 @@ void text_fit(struct text *text, const char *string, unsigned width)
 
 	if (left > width) {
 		for (;;) {
-			uint32_t code = next_code(&string);
+			uint32_t code = utf8_next(&string);
 
 			left -= code_width(text, code);
 			if (text->column + code_width(text, code) > head)
@@ -128,7 +143,7 @@ void text_fit(struct text *text, const char *string, unsigned width)
 		}
 		text_symbol(text, "…", "~");
 		while (*string && text->column + left > end)
-			left -= code_width(text, next_code(&string));
+			left -= code_width(text, utf8_next(&string));
 	}
 	text_put(text, string);
 }
@@ -162,7 +177,7 @@ void text_wrap(struct text *text, const char *string, unsigned indent)
 			text->column = text->blanks = indent;
 		}
 		while (string < end)
-			put_code(text, next_code(&string));
+			put_code(text, utf8_next(&string));
 		if (*string) {
 			put_code(text, ' ');
 			string += strspn(string, " \n");

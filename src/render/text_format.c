@@ -80,7 +80,8 @@ static void put_interval(struct canvas *canvas, const struct results *results, s
 {
 	struct text_state *state = canvas->state;
 	struct grid grid = grid_build(results, &state->roster, arena);
-	const char *time = arena_printf(arena, "%.3f", results->counts->time_s);
+	struct number seconds = number_fixed(results->counts->time_s, 3);
+	const char *time = seconds.text;
 	bool stacks = state->headings.stacks || grid.has_trees;
 
 	/* The counts behind an imported tree would drown its phases. */
@@ -124,8 +125,6 @@ static void put_scopes(struct canvas *canvas, const struct results *results, str
 	if (canvas->all_nodes ||
 	    (grid.nr_lines <= MOST_TREES && (grid.has_regions || !results_main(results))))
 		put_scope_trees(canvas, &grid, arena);
-	free(headings.table);
-	free(headings.stacks);
 }
 
 static void put_whole(struct canvas *canvas, const struct results *results, struct arena *arena)
@@ -184,8 +183,6 @@ static void release(void *context)
 {
 	struct text_state *state = context;
 
-	free(state->headings.table);
-	free(state->headings.stacks);
 	roster_free(&state->roster);
 	kernels_free(&state->kernels);
 }

@@ -4,6 +4,8 @@
 #define CPUPERF_RENDER_TEXT_PARTS_H
 
 #include "render/format.h"
+#include <stdint.h>
+
 #include "render/grid.h"
 #include "render/kernels.h"
 #include "render/tree.h"
@@ -35,7 +37,7 @@ bool text_ports(struct text *text, const struct results *results, const struct s
 
 /* What the last lines of a stream stood under, so that headings are repeated only on a change. */
 struct text_headings {
-	char *table, *stacks;
+	uint64_t table, stacks; /* digests; 0 before the first */
 };
 
 /* These start each line with `time`, if it is not NULL. */
@@ -49,8 +51,7 @@ unsigned text_label_width(const struct text *text, const struct grid *grid, cons
 void text_label(struct text *text, const struct grid *grid, const struct grid_line *line,
 		const char *time, unsigned width);
 
-/* Whether `heading` is new; if so it is remembered. */
-bool text_heading_changed(char **last, const char *heading);
+uint64_t text_digest(uint64_t digest, const char *word);
 
 void text_kernels(struct canvas *canvas, struct kernels *kernels,
 		  const struct recording *recording);

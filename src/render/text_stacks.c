@@ -25,15 +25,15 @@ static void put_swatch(struct text *text, unsigned hue)
 	text_ink(text, INK_PLAIN);
 }
 
-static void put_legend(struct text *text, const struct stack *stack, char **last,
-		       struct arena *arena)
+static void put_legend(struct text *text, const struct stack *stack, uint64_t *last)
 {
-	const char *names = arena_printf(arena, "%u %u", stack->start, stack->ipc_width);
+	uint64_t names = stack->start + stack->ipc_width;
 
 	for (size_t i = 0; i < stack->nr; i++)
-		names = arena_printf(arena, "%s %s", names, stack->tops[i]->row->name);
-	if (!stack->nr || !text_heading_changed(last, names))
+		names = text_digest(names, stack->tops[i]->row->name);
+	if (!stack->nr || names == *last)
 		return;
+	*last = names;
 	text_newline(text);
 	for (size_t i = 0; i < stack->nr; i++) {
 		if (text->column + 4 + text_width(text, stack->tops[i]->row->name) > TEXT_WIDTH)
@@ -77,20 +77,18 @@ static void put_stack(struct text *text, const struct stack *stack, const struct
 		      struct arena *arena)
 {
 	unsigned column = stack->start + stack->width;
-	char cell[NUMBER_SIZE];
 
 	text_pad(text, stack->start);
 	put_stack_bar(text, stack);
 	for (size_t i = 0; i < stack->nr; i++) {
 		double percent = node_percent(stack->tops[i]->row);
 
-		snprintf(cell, sizeof(cell), "%.0f", fabs(percent) < 0.5 ? 0 : percent);
-		text_right(text, isfinite(percent) ? cell : "n/a", column += STACK_SHARE_WIDTH);
+		text_right(text, isfinite(percent) ? number_fixed(percent, 0).text : "n/a",
+			   column += STACK_SHARE_WIDTH);
 	}
-	if (stack->nr && stack->ipc_width) {
-		snprintf(cell, sizeof(cell), "%.2f", core->ipc);
-		text_right(text, isfinite(core->ipc) ? cell : "n/a", column + stack->ipc_width);
-	}
+	if (stack->nr && stack->ipc_width)
+		text_right(text, isfinite(core->ipc) ? number_fixed(core->ipc, 2).text : "n/a",
+			   column + stack->ipc_width);
 	if (stack->nr)
 		text_put(text, "  ");
 	text_ink(text, core->verdict == VERDICT_BOTTLENECK ? INK_PLAIN : INK_DIM);
@@ -135,7 +133,7 @@ void text_stacks(struct text *text, const struct grid *grid, const char *time,
 			stack = stack_of(
 				&tree, width + (*type ? 3 : 1),
 				section_find(section, ROW_METRIC, core->core->type, "ipc"));
-			put_legend(text, &stack, &headings->stacks, arena);
+			put_legend(text, &stack, &headings->stacks);
 			text_label(text, grid, line, time, width);
 			text_printf(text, " %.1s", any_ran ? type : "");
 			put_stack(text, &stack, core, arena);

@@ -7,13 +7,13 @@
 #define CELL_WIDTH 10
 #define REGION_WIDTH (2 * (CELL_WIDTH + 1))
 
-bool text_heading_changed(char **last, const char *heading)
+/* FNV-1a. */
+uint64_t text_digest(uint64_t digest, const char *word)
 {
-	if (*last && strcmp(*last, heading) == 0)
-		return false;
-	free(*last);
-	*last = mem_strdup(heading);
-	return true;
+	do
+		digest = (digest ^ (unsigned char)*word) * 0x100000001b3;
+	while (*word++);
+	return digest;
 }
 
 static bool has_labels(const struct grid *grid)
@@ -147,17 +147,19 @@ void text_table(struct text *text, const struct grid *grid, const char *time,
 	for (size_t i = 0; i < grid->nr_columns; i++)
 		page.titles[i] = grid->columns[i].heading;
 	while (page.first < grid->nr_columns || page.regions) {
-		const char *heading = arena_printf(arena, "%d %u", !time, page.label_width);
+		uint64_t heading = 1 + page.label_width + page.first;
 
 		page_fill(&page, text, grid);
 		if (time && page.end < grid->nr_columns) {
 			put_list(text, grid, time, page.label_width);
+			headings->table = 0;
 			return;
 		}
 		for (size_t i = page.first; i < page.end; i++)
-			heading = arena_printf(arena, "%s %s", heading, page.titles[i]);
-		if (text_heading_changed(&headings->table, heading))
+			heading = text_digest(heading, page.titles[i]);
+		if (headings->table != heading)
 			put_titles(text, &page, time);
+		headings->table = heading;
 		put_page(text, grid, &page, time);
 		page.first = page.end;
 		page.regions = false;

@@ -191,7 +191,7 @@ struct number words_value(const struct row *row)
 			 words_status(row->status < STATUS_NOT_COUNTED ? STATUS_NOT_COUNTED :
 									 row->status));
 	else if (fractional && row->value >= 1 && row->value < 999.995)
-		snprintf(number.text, NUMBER_SIZE, "%.2Lf", row->value);
+		number = number_fixed((double)row->value, 2);
 	else
 		number = number_grouped(row->value);
 	return number;
@@ -206,6 +206,8 @@ struct number words_cell(const struct row *row)
 	if (!row_is_known(row))
 		return (struct number){ "n/a" };
 	value = fabsl(row->value) < 1e7 ? words_value(row) : number_human((double)row->value);
+	if (row->status == STATUS_OK)
+		return value;
 	snprintf(cell.text, NUMBER_SIZE, "%s%.40s%s",
 		 row->status == STATUS_SCALED || row->status == STATUS_APPROXIMATE ? "~" : "",
 		 value.text, row->status == STATUS_SUSPECT ? "?" : "");

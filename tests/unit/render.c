@@ -63,6 +63,23 @@ TEST(plain_numbers_keep_ten_digits_at_any_size)
 	}
 }
 
+TEST(fixed_numbers_match_printf)
+{
+	for (int step = 1; step < 3000; step++) {
+		double value = 0.0137 * pow(-1.0159, step);
+		int decimals = 2 + step % 3;
+		struct number number = number_fixed(value, decimals);
+		char expected[NUMBER_SIZE];
+
+		snprintf(expected, sizeof(expected), "%.*f", decimals, value);
+		/* In the last of 15 digits, scaling may round the other way. */
+		ck_assert_msg(strcmp(number.text, expected) == 0 ||
+				      (strlen(expected) > 13 &&
+				       fabs(strtod(number.text, NULL) / value - 1) < 1e-12),
+			      "%s, not %s", number.text, expected);
+	}
+}
+
 static const struct {
 	double value;
 	const char *unit, *text;
