@@ -154,25 +154,11 @@ static bool has_tracepoints(const struct bank *bank)
 }
 
 /* Keeps the counters, and nothing else that someone could be waiting on, until `gate` closes. */
-static _Noreturn void hold_counters(const struct bank *bank, int gate)
+static _Noreturn void hold_counters(int gate)
 {
-	int highest = gate;
-	bool *kept;
 	char byte;
 
-	vec_each(open, &bank->groups)
-		vec_each(event, &open->group.events)
-			if (highest < kernel_fd(*event))
-				highest = kernel_fd(*event);
-	kept = mem_alloc(highest + 1, sizeof(*kept));
-	kept[gate] = true;
-	vec_each(open, &bank->groups)
-		vec_each(event, &open->group.events)
-			kept[kernel_fd(*event)] = true;
-	for (int fd = 0; fd <= highest; fd++)
-		if (!kept[fd])
-			close(fd);
-	closefrom(highest + 1);
+	proc_close_all_but_counters(gate);
 	_exit(read(gate, &byte, 1) < 0);
 }
 
@@ -185,8 +171,10 @@ void bank_abandon(struct bank *bank)
 		bank_close(bank);
 		return;
 	}
-	if (fork() == 0)
-		hold_counters(bank, gate[0]);
+	if (fork() == 0) {
+		close(gate[1]);
+		hold_counters(gate[0]);
+	};
 	bank_close(bank);
 	close(gate[0]);
 	close(gate[1]);

@@ -17,6 +17,13 @@ struct lane {
 	bool settled;
 };
 
+/* One run of the command, among those of a measurement. */
+struct cursor {
+	struct lane *lane;
+	unsigned pass; /* of that lane */
+	unsigned nr_done;
+};
+
 struct meter {
 	const struct cpu *cpu;
 	struct runner *runner;
@@ -245,91 +252,100 @@ static unsigned count_passes(const struct meter *meter)
 	return nr;
 }
 
-static int watch_pass(struct meter *meter, struct lane *lane, unsigned pass, unsigned nr_done,
-		      struct counts *counts, struct error *err)
+static bool advance(const struct meter *meter, struct cursor *at)
+{
+	at->nr_done++;
+	if (++at->pass < at->lane->lineup.plan->nr_passes)
+		return true;
+	at->pass = 0;
+	return ++at->lane < meter->lanes + meter->nr_lanes;
+}
+
+static int watch_pass(struct meter *meter, struct cursor at, struct counts *counts,
+		      struct error *err)
 {
 	const struct meter_options *options = &meter->options;
-	const struct watch_request request = {
-		options,      meter->runner, lane->target, &meter->control, meter->recording,
-		&meter->bank, &lane->tools,  pass,	   meter->regions
-	};
-	int rc = open_counters(meter, lane, pass, err);
+	const struct watch_request request = { .options = options,
+					       .runner = meter->runner,
+					       .target = at.lane->target,
+					       .control = &meter->control,
+					       .recording = meter->recording,
+					       .bank = &meter->bank,
+					       .tools = &at.lane->tools,
+					       .pass = at.pass,
+					       .regions = meter->regions };
+	int rc = open_counters(meter, at.lane, at.pass, err);
 
 	if (rc < 0)
 		return rc;
 	if (options->on_pass)
-		options->on_pass(options->context, meter, nr_done, count_passes(meter));
+		options->on_pass(options->context, meter, at.nr_done, count_passes(meter));
 	note_input(meter);
 	rc = watch_run(&request, counts, err);
 	if (rc >= 0)
-		note_run(meter, lane);
+		note_run(meter, at.lane);
 	return rc;
 }
 
-static int run_pass(struct meter *meter, struct lane *lane, unsigned pass, unsigned nr_done,
-		    struct counts *counts, struct error *err)
+static int run_pass(struct meter *meter, struct cursor at, struct counts *counts, struct error *err)
 {
-	int rc = lane->target->regions ? regions_open(&meter->regions, meter->recording, err) : 0;
+	int rc =
+		at.lane->target->regions ? regions_open(&meter->regions, meter->recording, err) : 0;
 
 	if (rc == 0)
-		rc = watch_pass(meter, lane, pass, nr_done, counts, err);
+		rc = watch_pass(meter, at, counts, err);
 	regions_close(meter->regions);
 	meter->regions = NULL;
 	return rc;
 }
 
 /* The passes that did not run, or ran otherwise than the first, say that they are not counted. */
-static void withhold(struct meter *meter, struct counts *counts, unsigned lane, unsigned pass)
+static void withhold(struct meter *meter, struct counts *counts, struct cursor from)
 {
 	const struct recording *recording = meter->recording;
 
 	for (size_t i = 0; i < recording->counters.nr; i++) {
 		const struct counter *counter = &recording->counters.at[i];
 		int order = recording->selection.each_core ?
-				    (int)counter->core - (int)meter->lanes[lane].only->type :
+				    (int)counter->core - (int)from.lane->only->type :
 				    0;
 		bool repeated = counter->pmu && (strcmp(counter->pmu, TOOL_PMU) == 0 ||
 						 strcmp(counter->pmu, "software") == 0);
 
-		if (order < 0 || (order == 0 && counter->pass < (int)pass))
+		if (order < 0 || (order == 0 && counter->pass < (int)from.pass))
 			continue;
 		vec_each(scope, &counts->scopes)
 			*scope_reading(scope, i) =
 				(struct reading){ .status = STATUS_NOT_COUNTED,
-						  .present = !(repeated && pass) };
+						  .present = !(repeated && from.pass) };
 	}
+}
+
+static void leave_out(struct meter *meter, struct counts *counts, struct cursor at, const char *why)
+{
+	recording_note(meter->recording, "Passes from %u of %u on are left out: %s.",
+		       at.nr_done + 1, count_passes(meter), why);
+	withhold(meter, counts, at);
 }
 
 int meter_run(struct meter *meter, struct counts *counts, struct error *err)
 {
 	const struct outcome *outcome = runner_outcome(meter->runner);
-	int ending = ENDED_ITSELF, first_status = 0;
-	unsigned nr_done = 0;
+	struct cursor at = { .lane = meter->lanes };
+	int ending, first_status;
 
 	counts_clear(counts);
-	for (unsigned i = 0; i < meter->nr_lanes; i++) {
-		struct lane *lane = &meter->lanes[i];
-
-		for (unsigned pass = 0; pass < lane->lineup.plan->nr_passes; pass++) {
-			if (ending != ENDED_SIGNAL)
-				ending = run_pass(meter, lane, pass, nr_done++, counts, err);
-			else
-				nr_done++;
-			if (ending < 0)
-				return ending;
-			if (nr_done == 1)
-				first_status = outcome->status;
-			else if (ending == ENDED_SIGNAL || outcome->status != first_status) {
-				recording_note(
-					meter->recording,
-					"Pass %u of %u %s, so its counts and those of later passes are left out.",
-					nr_done, count_passes(meter),
-					ending == ENDED_SIGNAL ?
-						"was interrupted" :
-						"ended with another status than the first");
-				withhold(meter, counts, i, pass);
-				return ending;
-			}
+	ending = run_pass(meter, at, counts, err);
+	first_status = outcome->status;
+	while (ending >= 0 && advance(meter, &at)) {
+		if (ending != ENDED_SIGNAL)
+			ending = run_pass(meter, at, counts, err);
+		if (ending == ENDED_SIGNAL || (ending >= 0 && outcome->status != first_status)) {
+			leave_out(meter, counts, at,
+				  ending == ENDED_SIGNAL ?
+					  "the measurement was interrupted" :
+					  "the command exited with another status than at first");
+			break;
 		}
 	}
 	return ending;

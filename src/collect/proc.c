@@ -120,6 +120,23 @@ void proc_threads(pid_list *list, pid_t pid)
 	list_numbered(list, path);
 }
 
+void proc_close_all_but_counters(int kept)
+{
+	pid_list fds = { 0 };
+
+	vec_add(&fds, STDIN_FILENO);
+	list_numbered(&fds, "/proc/self/fd");
+	vec_each(fd, &fds) {
+		char path[32], name[32] = "";
+
+		snprintf(path, sizeof(path), "/proc/self/fd/%d", *fd);
+		if (*fd != kept && readlink(path, name, sizeof(name) - 1) > 0 &&
+		    strcmp(name, "anon_inode:[perf_event]") != 0)
+			close(*fd);
+	}
+	vec_free(&fds);
+}
+
 void proc_own_children(pid_list *list)
 {
 	char *text = read_entry(getpid(), false, "children");

@@ -34,6 +34,9 @@ void proc_processes(pid_list *list);
 void proc_threads(pid_list *list, pid_t pid);
 void proc_own_children(pid_list *list);
 
+/* Closes our descriptors, but for perf events and `kept`. */
+void proc_close_all_but_counters(int kept);
+
 bool pid_list_has(const pid_list *list, pid_t pid);
 
 #endif

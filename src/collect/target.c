@@ -12,6 +12,9 @@
 
 #include "collect/affinity.h"
 
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
 #define PIDFD_OF_THREAD O_EXCL /* PIDFD_THREAD, from Linux 6.9 */
 
 static int parse_tasks(pid_list *list, const char *text, bool processes, struct error *err)
