@@ -143,6 +143,7 @@ const struct cli_option perf_only_option_table[] = {
 	REFUSED("bpf-counters", 0),
 	REFUSED("bpf-prog", 'b'),
 	REFUSED("filter", 0),
+	REFUSED("group", 'g'),
 	REFUSED("interval-clear", 0),
 	REFUSED("iostat", 0),
 	REFUSED("metric-no-group", 0),

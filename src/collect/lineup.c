@@ -127,7 +127,7 @@ static bool user_mode_would_do(const struct lineup *lineup, const struct group_f
 	int rc;
 
 	if ((failure->error != -EACCES && failure->error != -EPERM) || lineup->selection.exclude ||
-	    event.has_privilege || (event.kind != EVENT_CORE && event.kind != EVENT_SOFTWARE))
+	    (event.kind != EVENT_CORE && event.kind != EVENT_SOFTWARE))
 		return false;
 	event.encoding.exclude |= EXCLUDE_KERNEL | EXCLUDE_HV;
 	rc = group_try_event(&event, NULL, failure->place, failure->flags);

@@ -1,4 +1,4 @@
-#!/bin/bash
+# shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Scripts written for `perf stat`, run with both.
 # shellcheck source=tests/e2e/measuring.sh

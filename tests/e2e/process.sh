@@ -1,4 +1,4 @@
-#!/bin/bash
+# shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only
 # The measured command: its status, its signals and its surroundings.
 # shellcheck source=tests/e2e/measuring.sh

@@ -1,4 +1,4 @@
-#!/bin/bash
+# shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only
 # What `stat` and `topdown` count, and how they give way to the kernel.
 # shellcheck source=tests/e2e/measuring.sh
@@ -12,6 +12,7 @@ test_touched_pages_are_faults() {
 	run 0 csv bench pages 2000
 	# Where the stack and the libraries land moves the rest by a few.
 	near "$(value page-faults)" $((none + 2000)) 60
+	at_least "$(value peak_memory)" $((1000 * 4096))
 }
 
 # The workload's own getrusage() is the reference. It differs by the faults around the exec.
@@ -33,7 +34,6 @@ test_default_set_needs_no_multiplexing() {
 		run 0 fake zen4 csv true
 		same "$(value cycles) $(value instructions) $(value ipc)" '2000000000 3000000000 1.5'
 		lacks out 'scaled|not_counted'
-		at_least "$(value peak_memory)" 4096
 	done
 }
 

@@ -1,4 +1,4 @@
-#!/bin/bash
+# shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Running tasks, CPUs and cgroups as targets, and their splits.
 # shellcheck source=tests/e2e/measuring.sh

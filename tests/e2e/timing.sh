@@ -1,4 +1,4 @@
-#!/bin/bash
+# shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Intervals, repeated runs, delays, limits and control from outside.
 # shellcheck source=tests/e2e/measuring.sh
