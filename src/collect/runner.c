@@ -187,9 +187,10 @@ static void conclude(struct runner *runner)
 	survivors = list_survivors(runner);
 	outcome->nr_survivors = survivors.nr;
 	vec_free(&survivors);
+	/* rusage has the time of all its tasks, and schedstat that of the first. */
 	outcome->one_task =
 		timed && !outcome->nr_survivors &&
-		outcome->user_ns + outcome->system_ns < times.run_ns + ONE_TASK_SLACK_NS;
+		llabs(outcome->user_ns + outcome->system_ns - times.run_ns) < ONE_TASK_SLACK_NS;
 	if (outcome->one_task)
 		outcome->wait_ns = times.wait_ns - report->schedstat.wait_ns;
 	add_usage(outcome, &report->usage, -1);

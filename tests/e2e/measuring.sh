@@ -12,6 +12,7 @@ PATH=$BUILD/tests/workloads:$BUILD/examples:$PATH
 export TASK_PAGES=256
 
 # need_counters [OPTIONS...]: skips the test unless the real kernel lets us count so.
+# shellcheck disable=SC2120 # The options are optional.
 need_counters() {
 	cpuperf stat -e page-faults "$@" true &>/dev/null || skip "the kernel does not let us count $*"
 }

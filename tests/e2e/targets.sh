@@ -119,9 +119,10 @@ test_cgroup_counts_only_its_tasks() {
 	local root name=cpuperf-test-$BASHPID
 	need_counters -a
 	root=$(awk '$3 == "cgroup2" { print $2; exit }' /proc/self/mounts)
-	[[ $root ]] && mkdir "$root/$name"{,-empty} 2>/dev/null || skip 'cannot make a cgroup'
+	[[ $root ]] || skip 'no cgroup2 is mounted'
+	mkdir "$root/$name"{,-empty} 2>/dev/null || skip 'cannot make a cgroup'
 	# shellcheck disable=SC2064 # The names are local.
-	trap "rmdir $root/$name{,-empty}" EXIT
+	trap "await rmdir $root/$name; rmdir $root/$name-empty" EXIT
 	need_counters -G "$name"
 	sh -c "echo 0 >$root/$name/cgroup.procs" || skip 'cannot join a cgroup'
 	run 0 cpuperf stat --format=csv -o counts -e page-faults -G "$name,$name-empty" \
