@@ -14,8 +14,8 @@ static void check_header(const struct input *input, const struct fields *fields,
 {
 	for (size_t i = 0; columns[i]; i++)
 		if (i == fields->nr || strcasecmp(fields->at[i], columns[i]) != 0)
-			die("%s:%u: column %zu of the header must be '%s'", input->name,
-			    input->line, i + 1, columns[i]);
+			die("%s:%u: column %zu of the comma-separated header must be '%s'",
+			    input->name, input->line, i + 1, columns[i]);
 }
 
 static json_t *make_row(const struct input *input, const struct fields *fields,
