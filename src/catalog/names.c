@@ -138,8 +138,8 @@ void names_each(const struct cpu *cpu, unsigned extras, name_visitor *visit, voi
 	walk_table(&walk, table_core(&cpu->cores[0])->uncore_events, SOURCE_CATALOG);
 	if (cpu->machine)
 		walk_machine(&walk, cpu->machine, extras);
-	else if (cpu->cores[0].family == FAMILY_POWER)
-		hpm_names_each(visit, context);
+	if (cpu->cores[0].family == FAMILY_POWER)
+		hpm_names_each(cpu->machine, visit, context);
 	strmap_free(&walk.seen);
 	arena_free(&walk.arena);
 }

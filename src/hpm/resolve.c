@@ -128,13 +128,15 @@ static bool find_event(struct search *search, const char *name, struct found *fo
 
 static const struct hpm_group *find_group(struct search *search, const char *name)
 {
+	const struct hpm_group *(*find)(const struct hpm_table *, const char *) =
+		search->request.group ? hpm_group_for : hpm_find_group;
 	const struct hpm_group *group;
 
 	load_system(search);
-	group = hpm_find_group(&search->system, name);
+	group = find(&search->system, name);
 	if (!group)
-		group = hpm_find_group(&search->system, with_initial(search, name, 'C'));
-	return group ? group : hpm_find_group(hpm_table_builtin(), with_initial(search, name, 'H'));
+		group = find(&search->system, with_initial(search, name, 'C'));
+	return group ? group : find(hpm_table_builtin(), with_initial(search, name, 'H'));
 }
 
 /* `label` is NULL unless the event is one of a group. */
@@ -275,9 +277,10 @@ static int resolve_named(struct search *search)
 	if (group && (request->group || !is_core_name(name)))
 		return add_group(search, group);
 	if (request->group)
-		return error_set(err, -EINVAL,
-				 "no HPM group has that name; 'cpuperf list --hpm-catalog' or "
-				 "'cpuperf list --cpu power9 /group/' shows them");
+		return error_set(
+			err, -EINVAL,
+			"no HPM group has that name or event; 'cpuperf list --hpm-catalog' or "
+			"'cpuperf list --cpu power9 /group/' shows them");
 	if (search->machine)
 		return refuse_name(search, false);
 	add_missing(search, name, NULL);

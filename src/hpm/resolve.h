@@ -13,7 +13,7 @@
  */
 int hpm_resolve(const struct lookup *lookup, const char *head, const struct term_list *terms);
 
-/* Visits the events and groups of our own table. */
-void hpm_names_each(name_visitor *visit, void *context);
+/* Visits the groups of the machine's catalog; without a machine, our own events and groups. */
+void hpm_names_each(struct machine *machine, name_visitor *visit, void *context);
 
 #endif

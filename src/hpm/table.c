@@ -33,6 +33,17 @@ const struct hpm_group *hpm_find_group(const struct hpm_table *table, const char
 	return NULL;
 }
 
+const struct hpm_group *hpm_group_for(const struct hpm_table *table, const char *name)
+{
+	const struct hpm_group *named = hpm_find_group(table, name);
+
+	vec_each(group, &table->groups)
+		for (unsigned i = 0; !named && i < group->nr_slots; i++)
+			if (group->events[i] && !strcasecmp(group->events[i]->name, name))
+				return group;
+	return named;
+}
+
 /* A record starts with three words of timing, and a chip's has another after four counters. */
 long hpm_slot_offset(const struct hpm_group *group, unsigned slot)
 {

@@ -68,6 +68,9 @@ void hpm_table_free(struct hpm_table *table);
 const struct hpm_event *hpm_find_event(const struct hpm_table *table, const char *name);
 const struct hpm_group *hpm_find_group(const struct hpm_table *table, const char *name);
 
+/* The group of that name, or else the first that holds an event of that name; or NULL. */
+const struct hpm_group *hpm_group_for(const struct hpm_table *table, const char *name);
+
 /* Where a slot of a group lies, in the record layouts of the CSV tables. */
 long hpm_slot_offset(const struct hpm_group *group, unsigned slot);
 

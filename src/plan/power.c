@@ -30,7 +30,7 @@ enum { POWER8 = 1, POWER9 = 2, POWER10 = 4, EVERY = POWER8 | POWER9 | POWER10 };
 
 static const struct alternative {
 	unsigned generations;
-	uint64_t one, other;
+	uint32_t one, other;
 	bool per_task; /* they differ only in idle time, which no task has */
 } alternatives[] = {
 	{ EVERY, 0x200f4, 0x600f4, false }, /* PM_RUN_CYC */

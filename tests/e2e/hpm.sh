@@ -73,6 +73,32 @@ test_counts_a_group() {
 	near "$(cell counts value PM_PB_CYC)" 1562500 0
 	same "$(cell counts status PM_PB_EXT_DATA_XFER)" not_supported
 	lacks counts LAST_SAMPLE
+	count 0 -e HPM_CS_PCYC/group,core=1/
+	near "$(cell counts value HPM_CS_INST/core=1/)" 4e8 0
+}
+
+# words NUMBER...: each as two big-endian bytes
+words() {
+	local word
+	for word; do
+		printf %b "$(printf '\\x%02x\\x%02x' $((word >> 8)) $((word & 255)))"
+	done
+}
+
+page() { cat - /dev/zero | dd bs=4096 count=1 iflag=fullblock 2>/dev/null; }
+
+test_takes_groups_and_offsets_from_the_systems_catalog() {
+	partition
+	{
+		{ printf 24x7 && words 0 3 && head -c 64 /dev/zero && words 1 1 1 0 2 1 1; } | page
+		{ words 48 0 0x100 0x300 128 24 0 0 0 1 8 && printf 'PM_NEW' && words 2 2; } | page
+		{ words 64 0 0 0 0x100 0x300 128 1 && head -c 32 /dev/zero && words 6 && printf Bus1 && words 2; } | page
+	} >".fake/$DEVICES/hv_24x7/interface/catalog"
+	count 0 -e bus1
+	same "$(opened hv_24x7)" '0x31800000001 0x31800010001'
+	near "$(cell counts value PM_NEW)" 4e5 0
+	run 0 fake power9 cpuperf list Bus1
+	has out 'HPM chip group: PM_NEW'
 }
 
 test_reads_at_most_127_in_a_group() {

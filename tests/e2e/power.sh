@@ -38,7 +38,7 @@ test_levels_take_the_fewest_groups() {
 	local level
 	for level in 1:4 2:4 3:15 all:18; do
 		run 0 cpuperf plan --cpu power9 -l "${level%:*}"
-		same "$(grep -c '^Group' out),$(grep -c 'pmc5.*0x500fa' out)" "${level#*:},${level#*:}"
+		same "$(grep -c '^Group.* cpu' out),$(grep -c 'pmc5.*0x500fa' out)" "${level#*:},${level#*:}"
 	done
 }
 
