@@ -13,6 +13,7 @@
 
 #include "collect/affinity.h"
 #include "collect/child.h"
+#include "collect/spawner.h"
 
 #define GRACE_NS (2 * NS_PER_S)
 #define ORPHAN_ROUNDS 50
@@ -23,6 +24,7 @@
 struct runner {
 	struct surroundings surroundings;
 	struct child_report *report;
+	struct spawner spawner;
 	int signals;
 	off_t input_offset;
 	int interrupt;
@@ -77,6 +79,7 @@ void runner_free(struct runner *runner)
 	if (!runner)
 		return;
 	runner_cancel(runner);
+	spawner_stop(&runner->spawner);
 	if (runner->report != MAP_FAILED)
 		munmap(runner->report, sizeof(*runner->report));
 	if (runner->signals >= 0)
@@ -197,11 +200,38 @@ static void conclude(struct runner *runner)
 	runner->pid = 0;
 }
 
+/* Returns the pid, or a negative errno. */
+static pid_t fork_child(struct runner *runner, const struct launch *launch, int *gate)
+{
+	int ends[2];
+	pid_t pid;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return -errno;
+	pid = fork();
+	if (pid == 0) {
+		close(ends[0]);
+		child_run(launch, &runner->surroundings, ends[1], runner->report);
+	}
+	if (pid < 0) {
+		pid = -errno;
+		close(ends[0]);
+	}
+	close(ends[1]);
+	*gate = ends[0];
+	return pid;
+}
+
 pid_t runner_fork(struct runner *runner, const struct launch *launch, struct error *err)
 {
+	/* A variable would stay in the spawner's environment. */
+	bool often = launch->repeated && !launch->variable;
 	struct affinity before;
-	int gate[2], rc = 0;
+	int gate, rc = 0;
 	pid_t pid;
+
+	if (often && !runner->spawner.pid)
+		spawner_start(&runner->spawner, &runner->surroundings, runner->report);
 
 	runner->strangers.nr = 0;
 	if (collect_ended(runner, 0) == 0)
@@ -215,22 +245,14 @@ pid_t runner_fork(struct runner *runner, const struct launch *launch, struct err
 	runner->sent = 0;
 	runner->kill_at_ns = NEVER;
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate) < 0)
-		return error_set(err, -errno, "cannot start %s: %m", runner->name);
-	pid = fork();
-	if (pid == 0) {
-		close(gate[0]);
-		child_run(launch, &runner->surroundings, gate[1], runner->report);
-	}
-	if (pid < 0) {
-		rc = error_set(err, -errno, "cannot start %s: %m", runner->name);
-		close(gate[0]);
-	} else {
-		runner->pid = pid;
-		runner->gate = gate[0];
-	}
-	close(gate[1]);
-	if (rc == 0 && launch->cpus.nr && affinity_narrow(pid, &launch->cpus, &before) < 0) {
+	pid = often ? spawner_spawn(&runner->spawner, launch, &gate) : -1;
+	if (pid < 0)
+		pid = fork_child(runner, launch, &gate);
+	if (pid < 0)
+		return error_set(err, pid, "cannot start %s: %s", runner->name, strerror(-pid));
+	runner->pid = pid;
+	runner->gate = gate;
+	if (launch->cpus.nr && affinity_narrow(pid, &launch->cpus, &before) < 0) {
 		runner_cancel(runner);
 		rc = error_set(
 			err, -EINVAL,
@@ -367,8 +389,10 @@ void runner_terminate(struct runner *runner)
 
 void runner_cancel(struct runner *runner)
 {
-	if (runner->gate >= 0)
+	if (runner->gate >= 0) {
 		close_gate(runner);
+		spawner_stop(&runner->spawner);
+	}
 	runner_terminate(runner);
 	wait_for_end(runner);
 }

@@ -24,6 +24,9 @@ struct launch {
 	char *variable; /* "NAME=value" to add to its environment; or NULL */
 	bool discard_output; /* standard output and error go to /dev/null */
 	bool scheduler_times; /* find out about `one_task`, which costs two reads of /proc */
+	/* Starts it more cheaply, from the second time on. Every such `argv` must exist by the
+	 * first. */
+	bool repeated;
 };
 
 /* How a command ended, and what it used from its exec on, descendants that ended included. */

@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/mman.h>
 
 /* Linux folds each CPU's count of resident pages into the total in batches of 32 or more. */
 #define RESIDENT_STEP_BYTES (32 * 4096)
@@ -11,39 +10,16 @@
 #define TICK_S 0.004
 /* Arithmetic on equal counts need not give quite equal results. */
 #define RELATIVE_STEP 1e-8
-#define FIRST_ROOM_BYTES 65536
 
 void side_free(struct side *side)
 {
 	vec_each(series, &side->series)
-		if (series->values.at)
-			munmap(series->values.at, series->values.room * sizeof(double));
+		vec_free(&series->values);
 	vec_free(&side->series);
 	vec_free(&side->runs);
 	vec_free(&side->notes);
 	strmap_free(&side->index);
 	arena_free(&side->arena);
-}
-
-/*
- * What a child inherits counts towards its peak memory even after its exec, and slows its fork. So
- * the values, which grow with every run, are kept where children do not get them.
- */
-void series_add(struct series *series, double value)
-{
-	size_t size = series->values.room * sizeof(double),
-	       larger = size ? 2 * size : FIRST_ROOM_BYTES;
-
-	if (series->values.nr == series->values.room) {
-		void *at = size ? mremap(series->values.at, size, larger, MREMAP_MAYMOVE) :
-				  mmap(NULL, larger, PROT_READ | PROT_WRITE,
-				       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-		series->values.at = mem_checked(at == MAP_FAILED ? NULL : at);
-		series->values.room = larger / sizeof(double);
-		madvise(at, larger, MADV_DONTFORK);
-	}
-	series->values.at[series->values.nr++] = value;
 }
 
 static enum topic topic_of(const struct row *row)
@@ -110,7 +86,7 @@ static void catch_up(const struct side *side, struct series *series, size_t nr_r
 	while (series->values.nr < nr_runs) {
 		bool ran = side->runs.at[series->values.nr] >> series->core & 1;
 
-		series_add(series, series->topic == TOPIC_CYCLES && !ran ? 0 : NAN);
+		vec_add(&series->values, series->topic == TOPIC_CYCLES && !ran ? 0 : NAN);
 	}
 }
 
@@ -124,7 +100,7 @@ static void add_value(struct side *side, const struct row *row, enum topic topic
 	if (series->values.nr == side->runs.nr)
 		return;
 	catch_up(side, series, side->runs.nr - 1);
-	series_add(series, known ? value : NAN);
+	vec_add(&series->values, known ? value : NAN);
 	series->nr_with[known || row->status > STATUS_NOT_COUNTED ? row->status :
 								    STATUS_NOT_COUNTED]++;
 	if (known)

@@ -21,7 +21,7 @@ struct series {
 	enum row_kind kind; /* a node in cycles is a metric */
 	enum topic topic;
 	enum core_type core;
-	VEC(double) values; /* one for each run, from series_add(); NAN where unknown */
+	VEC(double) values; /* one for each run; NAN where unknown */
 	unsigned nr_with[NR_STATUSES]; /* runs */
 	struct moments running, error;
 };
@@ -53,7 +53,6 @@ bool side_used_several_cores(const struct side *side);
 /* Its time on the wall clock, or NULL. */
 const struct series *side_elapsed(const struct side *side);
 
-void series_add(struct series *series, double value);
 struct sample series_sample(const struct series *series);
 
 /* How far the runs can be trusted together, or why none gave a value. */

@@ -56,7 +56,8 @@ int trial_new(struct trial **out, const struct cpu *cpu, struct runner *runner, 
 			.selection = &contender->selection,
 			.launch = { .argv = argv_of(sides[i].label, with_shell, &trial->arena),
 				    .discard_output = !options->show_output,
-				    .scheduler_times = true },
+				    .scheduler_times = true,
+				    .repeated = true },
 		};
 		rc = meter_new(&contender->meter, cpu, runner, &contender->options, err);
 	}

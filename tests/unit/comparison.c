@@ -130,7 +130,7 @@ static double add_run(struct world *world, struct side *side, double work)
 
 	vec_add(&side->runs, 0);
 	for (size_t i = 0; i < NR_FIGURES; i++)
-		series_add(&side->series.at[i], figure(world, i, seconds));
+		vec_add(&side->series.at[i].values, figure(world, i, seconds));
 	return seconds;
 }
 
