@@ -5,7 +5,7 @@
 . "$(dirname "$0")/lib.sh"
 
 runs=500
-ours=$(milliseconds "cpuperf compare -r $runs --warmup 0 /bin/true /bin/true")
+ours=$(milliseconds "cpuperf compare -r $((runs - 1)) /bin/true /bin/true")
 bare=$(milliseconds "hyperfine -N --style=none --runs=$runs /bin/true /bin/true")
 opening=$(milliseconds "opens $((2 * runs))")
 per_run() { awk -v runs=$runs "BEGIN { print ($1) * 1000 / (2 * runs) }"; }

@@ -376,6 +376,11 @@ struct recording *meter_recording(const struct meter *meter)
 	return meter->recording;
 }
 
+struct launch *meter_launch(struct meter *meter)
+{
+	return &meter->options.launch;
+}
+
 const struct coverage *meter_coverage(const struct meter *meter)
 {
 	return &meter->coverage;

@@ -71,6 +71,8 @@ int meter_warm_up(struct meter *meter, struct error *err);
 
 /* It belongs to the meter, and has its counters after the first run. */
 struct recording *meter_recording(const struct meter *meter);
+/* It may be changed between runs, but for `argv`. */
+struct launch *meter_launch(struct meter *meter);
 const struct coverage *meter_coverage(const struct meter *meter);
 const struct target *meter_target(const struct meter *meter);
 

@@ -7,6 +7,8 @@
 #include "compare/argv.h"
 
 #define SIGNALLED 128
+/* Below this, finding the time spent waiting and blocked would cost a noticeable part of a run. */
+#define BRIEF_NS (5 * NS_PER_MS)
 
 struct contender {
 	struct side *side;
@@ -175,13 +177,19 @@ static void shuffle(struct trial *trial)
 
 int trial_round(struct trial *trial, bool warm_up, struct error *err)
 {
+	const struct outcome *outcome = runner_outcome(trial->runner);
 	size_t nr_finished = trial->contenders[0].side->runs.nr;
+	bool brief = warm_up;
 	int rc = 0;
 
 	shuffle(trial);
-	for (size_t i = 0; rc == 0 && i < trial->nr; i++)
+	for (size_t i = 0; rc == 0 && i < trial->nr; i++) {
 		rc = run_once(trial, &trial->contenders[warm_up ? i : trial->order[i]], warm_up,
 			      err);
+		brief &= outcome->end_ns - outcome->start_ns < BRIEF_NS;
+	}
+	for (size_t i = 0; brief && i < trial->nr; i++)
+		meter_launch(trial->contenders[i].meter)->scheduler_times = false;
 	for (size_t i = 0; rc && i < trial->nr; i++)
 		side_truncate(trial->contenders[i].side, nr_finished);
 	return rc;

@@ -88,6 +88,14 @@ test_runs_each_once_a_round() {
 	has log '^(....){2,}-a-b'
 }
 
+test_commands_see_nothing_of_ours() {
+	local look='ls /proc/self/fd; grep "^Sig[BI]" /proc/self/status; ulimit -n'
+	run 0 fake nopmu sh -c "$look"
+	cat out out out out >expected
+	run 0 fake nopmu cpuperf compare -r 1 --show-output "$look" "$look"
+	cmp out expected
+}
+
 test_stops_at_the_budget_but_not_before_five_rounds() {
 	run 0 fake nopmu cpuperf compare --duration 0.000001 true true
 	has err '^B  true .*5 runs$'
