@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include <errno.h>
+#include <unistd.h>
 
 #include "cli/measure.h"
 
@@ -49,6 +50,9 @@ static int run_profile(void *values, int argc, char **argv, struct error *err)
 	    !target->cgroups)
 		return error_set(err, -EINVAL,
 				 "give a command to profile, or -p PID, or -a for everything");
+	if (!argc && !options->time.duration_s && !options->time.timeout_ns &&
+	    isatty(STDERR_FILENO))
+		cli_complain("sampling until Ctrl-C");
 	options->selection.mode = MODE_PROFILE;
 	return measure_run(options, argv, err);
 }

@@ -30,6 +30,7 @@ struct marked_node {
 /* All zero, but for the socket, is a thread that has just connected. */
 struct marked {
 	int socket;
+	size_t index; /* in its owner's list */
 	struct region_message hello;
 	struct region_block *block; /* which the program may have overwritten with anything */
 	size_t block_size;

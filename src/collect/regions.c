@@ -189,9 +189,9 @@ static void retire(struct regions *regions, struct marked *thread, int rc)
 	/* A forked command may hold a copy of the socket for a moment yet. */
 	epoll_ctl(regions->poller, EPOLL_CTL_DEL, thread->socket, NULL);
 	marked_close(thread);
-	vec_each(other, &regions->threads)
-		if (*other == thread)
-			*other = regions->threads.at[--regions->threads.nr];
+	regions->threads.at[thread->index] = *vec_last(&regions->threads);
+	regions->threads.at[thread->index]->index = thread->index;
+	regions->threads.nr--;
 	free(thread);
 	if (started && --regions->nr_started == 0)
 		enable_own_hardware(regions, true);
@@ -248,6 +248,7 @@ static void accept_thread(struct regions *regions)
 	}
 	thread = mem_alloc(1, sizeof(*thread));
 	thread->socket = fd;
+	thread->index = regions->threads.nr;
 	vec_add(&regions->threads, thread);
 	if (watch(regions, fd, thread) < 0)
 		retire(regions, thread, -errno);
@@ -361,8 +362,8 @@ static void allow_for_unmarked(struct regions *regions, struct scope *total, boo
 
 void regions_report(struct regions *regions, struct counts *counts, bool interval)
 {
-	while (!interval && regions->threads.nr)
-		retire(regions, *vec_last(&regions->threads), -EPIPE);
+	for (size_t i = regions->threads.nr; !interval && i > 0; i--)
+		retire(regions, regions->threads.at[i - 1], -EPIPE);
 	vec_each(thread, &regions->threads)
 		collect(regions, *thread);
 	counts_add(&regions->earlier, &regions->fresh, regions->recording);

@@ -7,6 +7,7 @@
 #include "base/nearest.h"
 #include "catalog/metrics.h"
 #include "catalog/resolve.h"
+#include "doctor/diagnosis.h"
 #include "model/file.h"
 #include "model/model.h"
 
@@ -56,10 +57,10 @@ static int add_named(struct choice *choice, const struct cpu *cpu, const char *n
 }
 
 /* For a node that is not in this core's tree, as dram_bound is not in an E-core's. */
-static int add_foreign_node(struct choice *choice, const struct cpu *cpu, struct nearest *nearest,
+static int add_foreign_node(struct choice *choice, const struct cpu *cpu, const char *name,
 			    struct arena *arena, struct error *err)
 {
-	const char *node = nearest->typed + (strncasecmp(nearest->typed, "tma_", 4) ? 0 : 4);
+	const char *node = name + (strncasecmp(name, "tma_", 4) ? 0 : 4);
 	definition_list hints = { 0 };
 	setting_list settings = { 0 };
 	int rc = model_file_parse(HINTS_FILE, catalog_file(HINTS_FILE), arena, &hints, &settings,
@@ -98,7 +99,7 @@ static int add_node(struct choice *choice, const struct cpu *cpu, struct nearest
 	for (size_t i = 0; i < model_size(model); i++)
 		if (model_metric(model, i)->def.kind == DEFINITION_NODE)
 			nearest_offer(nearest, model_metric(model, i)->def.name);
-	rc = asked ? 1 : add_foreign_node(choice, cpu, nearest, &recording->arena, err);
+	rc = asked ? 1 : add_foreign_node(choice, cpu, nearest->typed, &recording->arena, err);
 	model_free(model);
 	return rc;
 }
@@ -128,6 +129,11 @@ int choices_find(struct choices *choices, const struct cpu *cpu, const struct co
 	bool any_event = false, known_node = false;
 
 	*choices = (struct choices){ 0 };
+	if (selection->node && cpu->cores[0].absent) {
+		struct diagnosis diagnosis = diagnose_no_pmu(cpu);
+
+		return diagnosis_error(&diagnosis, -ENODEV, "sample a top-down node", err);
+	}
 	for (const struct core *core = cpu->cores; core < cpu->cores + cpu->nr_cores; core++) {
 		struct choice *choice = &choices->at[choices->nr];
 		int rc = 0;
@@ -138,7 +144,7 @@ int choices_find(struct choices *choices, const struct cpu *cpu, const struct co
 		choice->core = core;
 		if (selection->events)
 			rc = add_named(choice, cpu, selection->events, &recording->arena, err);
-		else if (selection->node)
+		else if (nearest.typed)
 			rc = add_node(choice, cpu, &nearest, recording, err);
 		else
 			add_known(choice, cpu, core->absent ? "cpu-clock" : "cycles;cpu-clock",

@@ -96,7 +96,7 @@ static void table_add(struct table *table, char *name, const char *label,
 {
 	long index = strmap_find(&table->index, name);
 
-	if (index < 0) {
+	if ((size_t)index >= table->entries.nr) {
 		index = (long)table->entries.nr;
 		strmap_put(&table->index, name, index);
 		vec_add(&table->entries, (struct entry){ .name = arena_strdup(&table->names, name),
@@ -153,8 +153,8 @@ static void note_unnamed(struct summary *summary, const struct module *module, d
 		[MODULE_FILE] =
 			"Profile a build that is not stripped, or install its debug symbols.",
 		[MODULE_VDSO] = "That is the kernel's code for clock_gettime() and the like.",
-		[MODULE_JIT] = "That is generated code: have the JIT write that file, as node does "
-			       "with --perf-basic-prof.",
+		[MODULE_JIT] =
+			"That is generated code: have the JIT write that file (node --perf-basic-prof).",
 		[MODULE_KERNEL] = "Its names need root, or kernel.kptr_restrict at 0.",
 	};
 

@@ -47,7 +47,7 @@ static void *allocate(size_t size)
 
 static void discard(struct thread *thread, bool forked)
 {
-	cpuperf_link_close(&thread->tree.link, forked);
+	cpuperf_uplink_close(&thread->tree.uplink, forked);
 	LIST_REMOVE(thread, others);
 	free(thread->tree.snapshots);
 	free(thread);
@@ -97,13 +97,13 @@ static int attach(void)
 	pthread_setspecific(exit_hook, thread);
 	tree = &thread->tree;
 	tree->inherited = self.inherited;
-	rc = cpuperf_link_open(&tree->link, key);
+	rc = cpuperf_uplink_open(&tree->uplink, key);
 	if (rc < 0)
 		return rc;
 	tree->snapshots =
-		allocate(sizeof(uint64_t) * REGION_MAX_DEPTH * tree->link.block->nr_words);
+		allocate(sizeof(uint64_t) * REGION_MAX_DEPTH * tree->uplink.block->nr_words);
 	/* A first read, for the page faults of the clock and of the code. */
-	return tree->snapshots ? cpuperf_link_read(&tree->link) : -ENOMEM;
+	return tree->snapshots ? cpuperf_uplink_read(&tree->uplink) : -ENOMEM;
 }
 
 static void thread_exits(void *thread)
@@ -178,8 +178,8 @@ static __attribute__((noinline)) void mark(step_function *step, const char *name
 		change_threads(detach);
 		rc = attach_and_step(step, name);
 	}
-	if (rc < 0 && self.thread && self.thread->tree.link.block)
-		self.thread->tree.link.block->error = -rc;
+	if (rc < 0 && self.thread && self.thread->tree.uplink.block)
+		self.thread->tree.uplink.block->error = -rc;
 	if (rc < 0)
 		change_threads(detach);
 	self.closed = rc < 0;

@@ -20,7 +20,7 @@ static uint32_t hash_name(const char *name)
 
 static struct region_node *node_at(const struct tree *tree, uint32_t node)
 {
-	struct region_block *block = tree->link.block;
+	struct region_block *block = tree->uplink.block;
 
 	return (void *)((char *)block +
 			region_node_offset(block->nr_events, block->nr_words, node));
@@ -28,7 +28,7 @@ static struct region_node *node_at(const struct tree *tree, uint32_t node)
 
 static uint64_t *snapshot_at(const struct tree *tree, uint32_t depth)
 {
-	return tree->snapshots + (size_t)depth * tree->link.block->nr_words;
+	return tree->snapshots + (size_t)depth * tree->uplink.block->nr_words;
 }
 
 static uint32_t innermost(const struct tree *tree)
@@ -39,7 +39,7 @@ static uint32_t innermost(const struct tree *tree)
 /* Returns 0, the number of no node. */
 static uint32_t note_fault(struct tree *tree, enum region_fault kind, const char *name)
 {
-	struct region_faults *fault = &tree->link.block->faults[kind];
+	struct region_faults *fault = &tree->uplink.block->faults[kind];
 
 	if (!fault->times++)
 		memcpy(fault->first_name, name, strnlen(name, sizeof(fault->first_name) - 1));
@@ -55,7 +55,7 @@ static void populate(char *start, const char *end)
 
 static uint32_t add_node(struct tree *tree, uint32_t parent, const char *name)
 {
-	struct region_block *block = tree->link.block;
+	struct region_block *block = tree->uplink.block;
 	uint32_t added = block->nr_nodes + 1;
 	size_t length = strlen(name);
 	struct region_node *node;
@@ -99,13 +99,13 @@ int cpuperf_tree_begin(struct tree *tree, const char *name)
 	}
 	if (parent || !tree->depth)
 		frame.node = find_node(tree, parent, name, frame.hash);
-	rc = frame.node ? cpuperf_link_read(&tree->link) : 0;
+	rc = frame.node ? cpuperf_uplink_read(&tree->uplink) : 0;
 	if (rc < 0)
 		return rc;
-	memcpy(snapshot_at(tree, tree->depth), tree->link.snapshot,
-	       tree->link.block->nr_words * sizeof(uint64_t));
+	memcpy(snapshot_at(tree, tree->depth), tree->uplink.snapshot,
+	       tree->uplink.block->nr_words * sizeof(uint64_t));
 	tree->frames[tree->depth++] = frame;
-	tree->link.block->innermost = frame.node;
+	tree->uplink.block->innermost = frame.node;
 	return 0;
 }
 
@@ -126,12 +126,12 @@ static uint32_t find_frame(const struct tree *tree, const char *name)
 
 static int add_call(struct tree *tree, struct region_node *node, const uint64_t *then)
 {
-	size_t nr = tree->link.block->nr_words;
+	size_t nr = tree->uplink.block->nr_words;
 	uint64_t calls = atomic_load_explicit(&node->calls, memory_order_relaxed);
 	const uint64_t *old = node->sums + calls % 2 * nr;
 	uint64_t *new = node->sums + (calls + 1) % 2 * nr;
-	const uint64_t *now = tree->link.snapshot;
-	int rc = cpuperf_link_read(&tree->link);
+	const uint64_t *now = tree->uplink.snapshot;
+	int rc = cpuperf_uplink_read(&tree->uplink);
 
 	if (rc < 0)
 		return rc;
@@ -166,6 +166,6 @@ int cpuperf_tree_end(struct tree *tree, const char *name)
 	if (rc < 0)
 		return rc;
 	tree->depth--;
-	tree->link.block->innermost = innermost(tree);
+	tree->uplink.block->innermost = innermost(tree);
 	return 0;
 }

@@ -3,7 +3,7 @@
 #ifndef CPUPERF_REGION_TREE_H
 #define CPUPERF_REGION_TREE_H
 
-#include "region/link.h"
+#include "region/uplink.h"
 
 #define TREE_SLOTS (2 * REGION_MAX_NODES)
 
@@ -12,9 +12,9 @@ struct tree_frame {
 	uint32_t hash; /* of its name */
 };
 
-/* All zero, but for an open link and the snapshots, is a thread outside any region. */
+/* All zero, but for an open uplink and the snapshots, is a thread outside any region. */
 struct tree {
-	struct link link;
+	struct uplink uplink;
 	uint64_t *snapshots; /* one for each frame */
 	uint64_t excess; /* open regions beyond the deepest frame */
 	uint64_t inherited; /* regions that were open before this tree, as at a fork */

@@ -155,6 +155,8 @@ static void put_finding(struct text *text, const struct results *results, bool h
 
 	text_newline(text);
 	text_printf(text, "%s samples", number_grouped(hotspots_total(results, "samples")).text);
+	if (!hotspots_event(results, 0) && results->recording->counters.nr)
+		text_printf(text, " of %s", results->recording->counters.at->name);
 	if (node)
 		text_printf(text, " for %s", node);
 	text_put(text, ".");

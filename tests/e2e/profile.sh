@@ -222,7 +222,7 @@ test_bad_requests() {
 	run 125 fake zen4 cpuperf profile --node retirng true
 	has err 'Did you mean retiring'
 	run 125 fake nopmu cpuperf profile --node retiring true
-	has err 'cannot sample'
+	has err 'cannot sample.*no PMU'
 }
 
 run_tests "$@"

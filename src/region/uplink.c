@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "region/link.h"
+#include "region/uplink.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,15 +53,15 @@ static int move_up(int *fd)
 	return 0;
 }
 
-static int ask(const struct link *link, struct region_message *message, int *fd)
+static int ask(const struct uplink *uplink, struct region_message *message, int *fd)
 {
-	int rc = cpuperf_send(link->socket, message, -1);
+	int rc = cpuperf_send(uplink->socket, message, -1);
 
 	*fd = -1;
-	return rc < 0 ? rc : cpuperf_receive(link->socket, message, fd);
+	return rc < 0 ? rc : cpuperf_receive(uplink->socket, message, fd);
 }
 
-static int fetch_block(struct link *link, const char *key, struct region_message *message)
+static int fetch_block(struct uplink *uplink, const char *key, struct region_message *message)
 {
 	struct sockaddr_un address;
 	socklen_t length = cpuperf_address(&address, key);
@@ -69,11 +69,11 @@ static int fetch_block(struct link *link, const char *key, struct region_message
 	struct stat status;
 	int fd, rc;
 
-	link->socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-	if (link->socket < 0 ||
-	    TEMP_FAILURE_RETRY(connect(link->socket, (struct sockaddr *)&address, length)) < 0)
+	uplink->socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	if (uplink->socket < 0 ||
+	    TEMP_FAILURE_RETRY(connect(uplink->socket, (struct sockaddr *)&address, length)) < 0)
 		return -errno;
-	rc = ask(link, message, &fd);
+	rc = ask(uplink, message, &fd);
 	if (rc < 0)
 		return rc;
 	if (fstat(fd, &status) == 0)
@@ -81,11 +81,11 @@ static int fetch_block(struct link *link, const char *key, struct region_message
 	close(fd);
 	if (block == MAP_FAILED)
 		return -ENOMEM;
-	link->block = block;
+	uplink->block = block;
 	return 0;
 }
 
-static void drop_pages(struct link_group *group, bool mapped)
+static void drop_pages(struct uplink_group *group, bool mapped)
 {
 	for (uint32_t i = 0; mapped && group->pages && i < group->wanted->group_size; i++)
 		if (group->pages[i])
@@ -95,7 +95,7 @@ static void drop_pages(struct link_group *group, bool mapped)
 }
 
 /* The kernel allows rdpmc only while the event's page is mapped. */
-static void map_page(struct link_group *group, uint32_t member, int fd)
+static void map_page(struct uplink_group *group, uint32_t member, int fd)
 {
 	struct perf_event_mmap_page *page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 
@@ -105,7 +105,7 @@ static void map_page(struct link_group *group, uint32_t member, int fd)
 		drop_pages(group, true);
 }
 
-static int open_group(const struct link *link, struct link_group *group,
+static int open_group(const struct uplink *uplink, struct uplink_group *group,
 		      const struct region_message *message)
 {
 	const struct region_event *wanted = group->wanted;
@@ -121,7 +121,7 @@ static int open_group(const struct link *link, struct link_group *group,
 			return -errno;
 		if (group->pages)
 			map_page(group, i, fd);
-		rc = cpuperf_send(link->socket, message, fd);
+		rc = cpuperf_send(uplink->socket, message, fd);
 		if (i == 0)
 			group->fd = fd;
 		else
@@ -132,27 +132,28 @@ static int open_group(const struct link *link, struct link_group *group,
 	return move_up(&group->fd);
 }
 
-static int open_groups(struct link *link, const struct region_message *message)
+static int open_groups(struct uplink *uplink, const struct region_message *message)
 {
-	const struct region_block *block = link->block;
+	const struct region_block *block = uplink->block;
 	size_t word = 1;
 	int rc = 0;
 
-	link->groups = calloc(block->nr_events + 1, sizeof(*link->groups));
-	link->snapshot = calloc(block->nr_words, sizeof(*link->snapshot));
-	if (!link->groups || !link->snapshot)
+	uplink->groups = calloc(block->nr_events + 1, sizeof(*uplink->groups));
+	uplink->snapshot = calloc(block->nr_words, sizeof(*uplink->snapshot));
+	if (!uplink->groups || !uplink->snapshot)
 		return -ENOMEM;
 	for (uint32_t i = 0; rc == 0 && i < block->nr_events; i += block->events[i].group_size) {
-		struct link_group *group = &link->groups[link->nr_groups++];
+		struct uplink_group *group = &uplink->groups[uplink->nr_groups++];
 
-		*group = (struct link_group){ &block->events[i], -1, NULL, link->snapshot + word };
+		*group = (struct uplink_group){ &block->events[i], -1, NULL,
+						uplink->snapshot + word };
 		word += REGION_GROUP_COUNTS + group->wanted->group_size;
-		rc = open_group(link, group, message);
+		rc = open_group(uplink, group, message);
 	}
 	return rc;
 }
 
-int cpuperf_link_open(struct link *link, const char *key)
+int cpuperf_uplink_open(struct uplink *uplink, const char *key)
 {
 	struct region_message message = { .version = REGION_VERSION,
 					  .step = REGION_HELLO,
@@ -161,18 +162,18 @@ int cpuperf_link_open(struct link *link, const char *key)
 
 	memcpy(message.secret, key + REGION_KEY_LENGTH, REGION_KEY_LENGTH);
 	prctl(PR_GET_NAME, message.thread_name);
-	rc = fetch_block(link, key, &message);
-	if (!link->block)
+	rc = fetch_block(uplink, key, &message);
+	if (!uplink->block)
 		return rc;
 	message.step = REGION_EVENT;
-	rc = move_up(&link->socket);
+	rc = move_up(&uplink->socket);
 	if (rc == 0)
-		rc = open_groups(link, &message);
+		rc = open_groups(uplink, &message);
 	message.step = REGION_START;
-	return rc < 0 ? rc : ask(link, &message, &none);
+	return rc < 0 ? rc : ask(uplink, &message, &none);
 }
 
-static bool read_directly(const struct link_group *group)
+static bool read_directly(const struct uplink_group *group)
 {
 	struct rdpmc_reading reading;
 
@@ -186,7 +187,7 @@ static bool read_directly(const struct link_group *group)
 	return true;
 }
 
-static int read_group(const struct link_group *group)
+static int read_group(const struct uplink_group *group)
 {
 	long size = (long)sizeof(uint64_t) * (REGION_GROUP_COUNTS + group->wanted->group_size), got;
 
@@ -197,28 +198,28 @@ static int read_group(const struct link_group *group)
 	return got == size ? 0 : got < 0 ? -errno : -EBUSY;
 }
 
-static uint64_t time_away_ns(const struct link_group *clock)
+static uint64_t time_away_ns(const struct uplink_group *clock)
 {
 	return clock->words[REGION_GROUP_ENABLED] - clock->words[REGION_GROUP_RUNNING];
 }
 
 /* While the thread stays on one core type, the other types' groups gain nothing. */
-int cpuperf_link_read(struct link *link)
+int cpuperf_uplink_read(struct uplink *uplink)
 {
-	const struct link_group *home = link->home;
+	const struct uplink_group *home = uplink->home;
 	uint64_t away_ns = home ? time_away_ns(home) : 0;
 	struct timespec now;
 	bool stayed;
 	int rc;
 
-	if (atomic_load_explicit(&link->block->abandoned, memory_order_relaxed))
+	if (atomic_load_explicit(&uplink->block->abandoned, memory_order_relaxed))
 		return -EBADF;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	link->snapshot[0] = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+	uplink->snapshot[0] = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 	rc = home ? read_group(home) : 0;
 	stayed = home && time_away_ns(home) == away_ns;
-	for (size_t i = 0; rc == 0 && i < link->nr_groups; i++) {
-		const struct link_group *group = &link->groups[i];
+	for (size_t i = 0; rc == 0 && i < uplink->nr_groups; i++) {
+		const struct uplink_group *group = &uplink->groups[i];
 		unsigned type = group->wanted->core_type;
 		uint64_t running_ns = group->words[REGION_GROUP_RUNNING];
 
@@ -226,30 +227,30 @@ int cpuperf_link_read(struct link *link)
 			continue;
 		rc = read_group(group);
 		if (group->wanted->is_clock && group->words[REGION_GROUP_RUNNING] != running_ns)
-			link->home = group;
+			uplink->home = group;
 	}
 	return rc;
 }
 
-void cpuperf_link_close(struct link *link, bool forked)
+void cpuperf_uplink_close(struct uplink *uplink, bool forked)
 {
 	/* If the program closed our descriptors, their numbers may be its own by now. */
 	bool ours = true;
 	uint64_t id;
 
-	for (size_t i = 0; i < link->nr_groups; i++) {
-		struct link_group *group = &link->groups[i];
+	for (size_t i = 0; i < uplink->nr_groups; i++) {
+		struct uplink_group *group = &uplink->groups[i];
 
 		ours = ours && (group->fd < 0 || ioctl(group->fd, PERF_EVENT_IOC_ID, &id) == 0);
 		if (ours && group->fd >= 0)
 			close(group->fd);
 		drop_pages(group, !forked);
 	}
-	free(link->groups);
-	free(link->snapshot);
-	if (link->block)
-		munmap(link->block, link->block->size);
-	if (ours && link->socket >= 0)
-		close(link->socket);
-	*link = (struct link){ .socket = -1 };
+	free(uplink->groups);
+	free(uplink->snapshot);
+	if (uplink->block)
+		munmap(uplink->block, uplink->block->size);
+	if (ours && uplink->socket >= 0)
+		close(uplink->socket);
+	*uplink = (struct uplink){ .socket = -1 };
 }
