@@ -3,6 +3,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wmissing-prototypes
+ARFLAGS = cr
 
 bin_PROGRAMS = cpuperf
 noinst_PROGRAMS =

@@ -102,8 +102,9 @@ static bool is_named(const struct cli_option *option, const char *name)
 /* Which of these a command takes, only its help says. */
 static void offer_mentioned(struct completion *completion, const char *help)
 {
-	static const char *const known[] = { "text",   "csv",  "json",	"html",	  "openmetrics",
-					     "folded", "perf", "panel", "default" };
+	static const char *const known[] = { "text",	    "csv",    "json", "html",
+					     "openmetrics", "folded", "perf", "panel",
+					     "pcore",	    "ecore",  "each" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
 		if (strstr(help, known[i]))
@@ -126,10 +127,11 @@ static void complete_value(struct completion *completion, const struct cli_optio
 	else if (is_named(option, "cpu") && !option->letter)
 		for (unsigned i = 0; cpu_name_at(i); i++)
 			offer(completion, cpu_name_at(i));
-	else if (is_named(option, "format") || is_named(option, "preset"))
-		offer_mentioned(completion, option->help);
 	else if (strchr(option->value, '|'))
 		offer_each(completion, option->value, "|", "N");
+	else if (is_named(option, "format") || is_named(option, "preset") ||
+		 is_named(option, "core"))
+		offer_mentioned(completion, option->help);
 }
 
 static void complete_option(struct completion *completion, const struct command *command)

@@ -11,7 +11,7 @@ offers() {
 	COMP_WORDS=(cpuperf "$@")
 	COMP_CWORD=$#
 	_cpuperf || true
-	printf '%s\n' "${COMPREPLY[@]}" | sort | xargs
+	printf '%s\n' "${COMPREPLY[@]}" | sort | paste -sd ' '
 }
 
 test_commands_and_options() {
@@ -25,6 +25,7 @@ test_values_follow_a_space_or_an_equals_sign() {
 	same "$(offers plan --cpu raptor)" raptorlake
 	same "$(offers plan --cpu = raptor)" raptorlake
 	same "$(offers plan --core =)" "ecore pcore"
+	same "$(offers stat --core e)" "each ecore"
 	same "$(offers plan --format c)" csv
 }
 
