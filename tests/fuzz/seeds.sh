@@ -5,10 +5,12 @@
 # seed [TEXT...]: a file in the corpus for each text, or one from standard input.
 seed() {
 	local text
-	(($#)) || cat >"corpus/seed-$((++nr_seeds))"
 	for text; do
-		printf %s "$text" >"corpus/seed-$((++nr_seeds))"
+		seed < <(printf %s "$text")
 	done
+	(($# == 0)) || return 0
+	nr_seeds=$((nr_seeds + 1))
+	cat >"corpus/seed-$nr_seeds"
 }
 
 dispatches() {
