@@ -38,9 +38,22 @@ static char *unwrap(char *name, const char *pmu, struct arena *arena)
 		return NULL;
 	modifiers = close + 1 + (close[1] == ':');
 	*close = '\0';
+	restore_modifiers(inner);
 	if (!*modifiers)
 		return inner;
 	return arena_printf(arena, "%s%s%s", inner, strchr(inner, ':') ? "" : ":", modifiers);
+}
+
+/* perf has no modifiers U and K, so these are of a file that was put in capitals. */
+static void restore_modifiers(char *name)
+{
+	char *end = name + strlen(name), *start = end;
+
+	while (start > name && strchr("UKHP", start[-1]))
+		start--;
+	if (start > name && strchr(":/", start[-1]) && strpbrk(start, "UK"))
+		for (; start < end; start++)
+			*start = (char)tolower((unsigned char)*start);
 }
 
 void event_name_split(const char *printed, struct arena *arena, struct counter *counter)
@@ -50,6 +63,7 @@ void event_name_split(const char *printed, struct arena *arena, struct counter *
 	counter->name = name;
 	if (*name)
 		split_brackets(name, counter);
+	restore_modifiers(name);
 	for (enum core_type type = CORE_P; type < NR_CORE_TYPES; type++) {
 		const char *pmu = core_type_pmus[type];
 		const char *inner = unwrap(name, pmu, arena);

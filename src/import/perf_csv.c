@@ -337,10 +337,15 @@ static int take_short_row(struct csv_reader *reader, const struct row *row, stru
 	return 0;
 }
 
-/* The last line of a file that was cut off can end within the percent. */
+/* The last line of a file that was cut off can end within the event or the percent. */
 static bool ends_too_soon(const struct csv_reader *reader, const struct row *row)
 {
-	return reader->sheet.input->unfinished && reader->has_remarks && row->next == row->end;
+	if (!reader->sheet.input->unfinished || row->next < row->end)
+		return false;
+	if (!row->has_times)
+		return !is_known(reader, row->line.count.event);
+	return reader->has_remarks || (!reader->sheet.nr_lines && strcmp(row->end[-1], "00") != 0 &&
+				       !is_percent(&reader->fields, reader->fields.nr - 1));
 }
 
 /* As against a line of the workload's that has as many fields. */

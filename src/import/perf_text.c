@@ -14,7 +14,7 @@
 struct text_reader {
 	struct sheet sheet;
 	enum { BEFORE_HEADING, IN_COUNTS, IN_FOOTER } part;
-	bool has_intervals;
+	bool has_intervals, has_shares;
 	bool awaits_percent; /* the last count may go on, with more metrics or as a mail wrapped it
 			      */
 	char margin[128]; /* what a log or a mail put before the heading */
@@ -141,23 +141,32 @@ static int take_heading(struct text_reader *reader, char *text, char *heading, s
 	return rc;
 }
 
-/* Whether the last line of the input could have been longer, and then have meant something else. */
+static bool is_whole_name(const struct text_reader *reader, const char *name)
+{
+	char last = name[strlen(name) - 1];
+
+	return (last == '/' && strchr(name, '/') != strrchr(name, '/')) ||
+	       (last != ':' && event_name_is_common(name)) ||
+	       strmap_find(&reader->sheet.listing.by_name, name) >= 0;
+}
+
+/* Whether a last line with no end lacks something. An excerpt that someone pasted has none either.
+ */
 static bool is_cut_off(const struct text_reader *reader, const struct text_line *line,
 		       bool open_bracket)
 {
 	const struct count_line *count = &line->perf.count;
+	bool timed = !isnan(count->time_s);
+	bool lacks_share = !line->has_percent && (open_bracket || reader->has_shares);
 
 	if (reader->part == IN_FOOTER || line->kind == TEXT_TIME)
 		return false;
+	if (line->kind == TEXT_REMARK)
+		return lacks_share && reader->awaits_percent;
 	if (line->kind != TEXT_COUNT)
-		return line->perf.value || count->place ||
-		       (open_bracket && reader->awaits_percent) ||
-		       (!isnan(count->time_s) && line->kind != TEXT_REMARK);
-	return open_bracket ||
-	       (line->ends_in_event && count->event[strlen(count->event) - 1] != '/' &&
-		!event_name_is_common(count->event) &&
-		strmap_find(&reader->sheet.listing.by_name, count->event) < 0 &&
-		(reader->part == IN_COUNTS || reader->has_intervals));
+		return line->perf.value || count->place || timed;
+	return (reader->part == IN_COUNTS || timed) &&
+	       (lacks_share || (line->ends_in_event && !is_whole_name(reader, count->event)));
 }
 
 static int take_count(struct text_reader *reader, struct text_line *line, struct error *err)
@@ -208,6 +217,12 @@ static int take_line(void *context, struct error *err)
 	bracket = strrchr(text, '(');
 	open_bracket = bracket && !strchr(bracket, ')');
 	text_line_parse(skip_margin(text, reader->margin), &line);
+	if (input->unfinished && reader->part == IN_COUNTS && line.kind != TEXT_TIME)
+		recording_note(
+			reader->sheet.recording,
+			"%s:%u: the file ends before perf's elapsed time, and may be cut off",
+			input->name, input->line);
+	reader->has_shares |= line.has_percent;
 	if (input->unfinished && is_cut_off(reader, &line, open_bracket)) {
 		reader->sheet.cut_off = true;
 	} else if (line.kind == TEXT_COUNT) {
