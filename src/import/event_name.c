@@ -27,6 +27,18 @@ static void split_brackets(char *name, struct counter *counter)
 	open[open[-1] == ' ' && open - 1 > name ? -1 : 0] = '\0';
 }
 
+/* perf has no modifiers U and K, so these are of a file that was put in capitals. */
+static void restore_modifiers(char *name)
+{
+	char *end = name + strlen(name), *start = end;
+
+	while (start > name && strchr("UKHP", start[-1]))
+		start--;
+	if (start > name && strchr(":/", start[-1]) && strpbrk(start, "UK"))
+		for (; start < end; start++)
+			*start = (char)tolower((unsigned char)*start);
+}
+
 /* Returns the name within PMU/.../, with the modifiers that follow it; or NULL. */
 static char *unwrap(char *name, const char *pmu, struct arena *arena)
 {
@@ -42,18 +54,6 @@ static char *unwrap(char *name, const char *pmu, struct arena *arena)
 	if (!*modifiers)
 		return inner;
 	return arena_printf(arena, "%s%s%s", inner, strchr(inner, ':') ? "" : ":", modifiers);
-}
-
-/* perf has no modifiers U and K, so these are of a file that was put in capitals. */
-static void restore_modifiers(char *name)
-{
-	char *end = name + strlen(name), *start = end;
-
-	while (start > name && strchr("UKHP", start[-1]))
-		start--;
-	if (start > name && strchr(":/", start[-1]) && strpbrk(start, "UK"))
-		for (; start < end; start++)
-			*start = (char)tolower((unsigned char)*start);
 }
 
 void event_name_split(const char *printed, struct arena *arena, struct counter *counter)

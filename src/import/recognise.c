@@ -6,7 +6,8 @@
 /* How far past a line that could be counts to look for some that certainly are. */
 #define MAX_LOOK_AHEAD ((size_t)1 << 20)
 #define MAX_HEADING_LINES 200
-#define MAX_SKIPPED ((size_t)256 << 20)
+#define MAX_SKIPPED_LINES 1000000
+#define MAX_SKIPPED_BYTES ((size_t)128 << 20)
 #define HEADING_WEIGHT 1000000
 
 static enum evidence sniff_recording(char *line)
@@ -32,6 +33,7 @@ struct search {
 	bool marked;
 	struct {
 		size_t weight;
+		size_t nr_others; /* lines since the first, but for blank ones */
 		unsigned first_line;
 	} clues[ARRAY_SIZE(readers)];
 	VEC(char) copy;
@@ -60,6 +62,8 @@ static long weigh_line(struct search *search)
 		enum evidence evidence =
 			readers[i]->sniff(memcpy(search->copy.at, input->text, input->length + 1));
 
+		search->clues[i].nr_others +=
+			evidence == EVIDENCE_NONE && search->clues[i].first_line && input->length;
 		if (evidence == EVIDENCE_NONE)
 			continue;
 		note_clue(search, i, evidence);
@@ -103,6 +107,31 @@ static long stop_looking_ahead(struct search *search)
 	return -1;
 }
 
+/* Any long text has a line or two that look like a row of a table. */
+static bool is_chance(const struct search *search, long found)
+{
+	return readers[found] == &table_reader &&
+	       search->clues[found].weight < search->clues[found].nr_others;
+}
+
+static int refuse_binary(const struct input *input, struct error *err)
+{
+	static const struct {
+		const char *magic, *advice;
+	} kinds[] = {
+		{ "PERFILE2", "perf.data. If perf stat record wrote it, try: "
+			      "perf stat report -i FILE 2>&1 | cpuperf report" },
+		{ "\x1f\x8b", "compressed. Try: zcat FILE | cpuperf report" },
+		{ "PK\3\4", "a workbook or an archive. Save the table as CSV." },
+		{ "\177ELF", "a program. To measure it, use cpuperf stat or cpuperf topdown." },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (strncmp(input->text, kinds[i].magic, strlen(kinds[i].magic)) == 0)
+			return error_set(err, -EINVAL, "%s is %s", input->name, kinds[i].advice);
+	return 0;
+}
+
 static int refuse(const struct input *input, struct error *err)
 {
 	return error_set(
@@ -120,14 +149,11 @@ int recognise(struct input *input, const struct reader **reader, struct error *e
 	long found = -1;
 	int rc = 0;
 
-	while (found < 0 && skipped < MAX_SKIPPED && (rc = input_next(input, err)) > 0) {
-		if (input->line == 1 && strncmp(input->text, "PERFILE2", strlen("PERFILE2")) == 0)
-			return error_set(
-				err, -EINVAL,
-				"%s is a perf.data file. If perf stat record wrote it, try: "
-				"perf stat report -i FILE 2>&1 | cpuperf report -",
-				input->name);
-		skipped += input->length + 64;
+	while (found < 0 && skipped < MAX_SKIPPED_BYTES && input->line < MAX_SKIPPED_LINES &&
+	       (rc = input_next(input, err)) > 0) {
+		if (input->line == 1 && refuse_binary(input, err) < 0)
+			return -EINVAL;
+		skipped += input->length;
 		found = weigh_line(&search);
 		if (found < 0 && search.marked)
 			found = stop_looking_ahead(&search);
@@ -135,9 +161,12 @@ int recognise(struct input *input, const struct reader **reader, struct error *e
 	vec_free(&search.copy);
 	if (rc < 0)
 		return rc;
+	if (found < 0 && rc > 0)
+		return input_error(input, err, "no counts within the limit of %d lines or %zu MiB",
+				   MAX_SKIPPED_LINES, MAX_SKIPPED_BYTES >> 20);
 	if (found < 0)
 		found = likeliest(&search, 1);
-	if (found < 0)
+	if (found < 0 || is_chance(&search, found))
 		return refuse(input, err);
 	input_rewind(input);
 	while (input->line + 1 < search.clues[found].first_line)

@@ -107,24 +107,37 @@ static void complete_stretch(struct sheet *sheet)
 	sheet->last_reading = NULL;
 }
 
-static int pass_on(struct sheet *sheet, const struct counts *counts, struct error *err)
+static void conclude(struct sheet *sheet)
 {
-	struct counts view = *counts;
 	struct recording *recording = sheet->recording;
 
-	if (!sheet->nr_taken++) {
-		listing_conclude(&sheet->listing, recording);
-		/* Only perf's text has a heading that says what was counted. */
-		if (sheet->by_perf && !recording->command.nr && !recording->target)
-			recording->system_wide |= listing_is_of_cpus(&sheet->listing, recording);
-		recording->inflated =
-			sheet->by_perf && recording->platform.hybrid && !recording->system_wide;
-	}
-	if (!view.scopes.at[0].readings.nr) {
-		view.scopes.at++;
-		view.scopes.nr--;
-	}
-	return sheet->sink->take(sheet->sink->context, recording, &view, err);
+	listing_conclude(&sheet->listing, recording);
+	/* Only perf's text has a heading that says what was counted. */
+	if (sheet->by_perf && !recording->command.nr && !recording->target)
+		recording->system_wide |= listing_is_of_cpus(&sheet->listing, recording);
+	recording->inflated =
+		sheet->by_perf && recording->platform.hybrid && !recording->system_wide;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strverscmp(((const struct scope *)a)->name, ((const struct scope *)b)->name);
+}
+
+/* The sink gets the scopes that have counts, in order: perf may list the E-cores first. */
+static int pass_on(struct sheet *sheet, const struct counts *counts, struct error *err)
+{
+	struct counts *view = &sheet->view;
+
+	if (!sheet->nr_taken++)
+		conclude(sheet);
+	view->time_s = counts->time_s;
+	view->scopes.nr = 0;
+	vec_each(scope, &counts->scopes)
+		if (scope->readings.nr)
+			vec_add(&view->scopes, *scope);
+	qsort(view->scopes.at, view->scopes.nr, sizeof(struct scope), by_name);
+	return sheet->sink->take(sheet->sink->context, sheet->recording, view, err);
 }
 
 /* `next_s` is the time of the next interval, if there is one. */
@@ -397,6 +410,7 @@ int sheet_finish(struct sheet *sheet, int rc, struct error *err)
 	counts_free(&sheet->counts);
 	counts_free(&sheet->runs);
 	strmap_free(&sheet->mentioned);
+	vec_free(&sheet->view.scopes);
 	vec_free(&sheet->parents);
 	free(sheet->run_label);
 	return rc;

@@ -19,7 +19,7 @@ struct sheet {
 
 	/* Private. */
 	const struct counts_sink *sink;
-	struct counts counts, runs;
+	struct counts counts, runs, view;
 	struct reading *last_reading;
 	struct strmap mentioned;
 	VEC(long) parents; /* for each scope, the one that it adds to, or -1 */

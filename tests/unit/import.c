@@ -239,6 +239,8 @@ static const struct import_case table_cases[] = {
 	{ "twice", "name,value\ncycles,1\nCYCLES,2\n", "error f:3: CYCLES is on line 2 too..." },
 	{ "our results", "time,scope,core,kind,name,value\n,,,count,cycles,1\n",
 	  "error f:1: these are results..." },
+	{ "a row by chance", "see fig.2, 3\nlib.c 12\nand\nso\non\n", "error f has no counts..." },
+	{ "compressed", "\x1f\x8b\x08", "error f is compressed..." },
 	{ "prose", "Dear all,\nit is slow.\n", "error f has no counts that cpuperf knows..." },
 };
 
