@@ -3,19 +3,15 @@
 
 #include <math.h>
 
-#include "analyze/evaluate.h"
 #include "analyze/health.h"
-#include "analyze/tally.h"
+#include "analyze/outputs.h"
+#include "analyze/rescale.h"
 #include "analyze/verdict.h"
-#include "analyze/yardstick.h"
-
-#define DEFAULT_THRESHOLD 0.05
 
 /* One core type at work. */
 struct engine {
 	struct evaluation evaluation;
 	struct yardsticks *yardsticks;
-	size_t first_id;
 };
 
 /* What a verdict needs once the rows have stopped moving. */
@@ -144,7 +140,7 @@ static int compile(struct analysis *analysis, const struct counts *counts, struc
 		evaluation_init(&engine->evaluation, view);
 		engine->yardsticks =
 			yardsticks_new(&analysis->figures, set->cores[i], set->models[i]);
-		engine->first_id = analysis->nr_ids;
+		view->first_id = analysis->nr_ids;
 		analysis->nr_ids += view->outputs.nr;
 		/* The first core type gives the metrics that belong to none. */
 		vec_each(output, &view->outputs)
@@ -173,7 +169,7 @@ static void estimate_scope(struct analysis *analysis, const struct scope *scope)
 {
 	estimates_take(&analysis->estimates, scope);
 	for (unsigned i = 0; i < analysis->models.nr; i++) {
-		yardsticks_apply(analysis->engines[i].yardsticks, &analysis->estimates);
+		rescale(analysis->engines[i].yardsticks, &analysis->estimates);
 		health_check_dead(&analysis->views[i], &analysis->estimates, &analysis->warnings);
 	}
 }
@@ -188,97 +184,6 @@ static void load_cpus(struct analysis *analysis, const struct counts *counts, bo
 		for (unsigned i = 0; i < analysis->models.nr; i++)
 			evaluation_load_cpu(&analysis->engines[i].evaluation, &analysis->estimates,
 					    scope);
-	}
-}
-
-/* Appends the row of a metric or node, unless it does not apply here. */
-static struct row *add_row(struct analysis *analysis, const struct engine *engine,
-			   const struct output *output)
-{
-	const struct view *view = engine->evaluation.view;
-	const struct value *value = &engine->evaluation.values[output->step];
-	const struct definition *def = &output->metric->def;
-	struct row row = {
-		.value = value->lanes[0] * def->scale,
-		.error = evaluation_error(&engine->evaluation, output->step) * fabs(def->scale),
-		.running = value->running,
-		.spread = NAN,
-		.share = NAN,
-		.name = def->name,
-		.unit = def->unit ? def->unit : "",
-		.metric = output->metric,
-		.id = engine->first_id + (size_t)(output - view->outputs.at),
-		.kind = def->kind == DEFINITION_NODE ? ROW_NODE : ROW_METRIC,
-		.core = output->shared ? CORE_ANY : view->core->type,
-		.status = value->status,
-		.asked = output->want >= WANT_COUNTED && def->kind != DEFINITION_NODE,
-	};
-
-	if (row.status == STATUS_ABSENT) {
-		if (output->want < WANT_ALWAYS || !program_is_absent(&view->program, output->step))
-			return NULL;
-		row.status =
-			analysis->recording->prescaled ? STATUS_NOT_COUNTED : STATUS_NOT_SUPPORTED;
-	}
-	if (row.status < STATUS_NOT_COUNTED && !isfinite(value->lanes[0] * def->scale))
-		row.status = STATUS_NOT_COUNTED;
-	if (row.status >= STATUS_NOT_COUNTED)
-		row.value = row.error = NAN;
-	if (row.status > STATUS_NOT_COUNTED && output->want < WANT_COUNTED &&
-	    row.kind == ROW_METRIC)
-		return NULL;
-	vec_add(&analysis->rows, row);
-	return vec_last(&analysis->rows);
-}
-
-static bool exceeds(const struct row *row, double limit)
-{
-	return row->value > limit + (isnan(row->error) ? 0 : row->error);
-}
-
-/* Returns whether a figure is beyond what the core can do. */
-static bool add_metrics(struct analysis *analysis, const struct engine *engine,
-			struct core_result *core)
-{
-	const struct view *view = engine->evaluation.view;
-	bool impossible = false;
-
-	vec_each(output, &view->outputs) {
-		struct row *row;
-
-		if (output->want == WANT_NOT || output->metric->def.kind == DEFINITION_NODE ||
-		    (!output->shared && !core->ran && view->has_events) ||
-		    !(row = add_row(analysis, engine, output)) ||
-		    output->metric->origin != ORIGIN_OURS)
-			continue;
-		if (strcmp(row->name, "ipc") == 0) {
-			impossible = core->core->width && exceeds(row, core->core->width);
-			row->status = impossible ? STATUS_SUSPECT : row->status;
-			core->ipc = impossible ? NAN : (double)row->value;
-		} else if (row->unit[0] == '%' && exceeds(row, 102)) {
-			row->status = STATUS_SUSPECT;
-		}
-	}
-	return impossible;
-}
-
-static void add_nodes(struct analysis *analysis, const struct engine *engine)
-{
-	const struct value *values = engine->evaluation.values;
-	double whole = NAN;
-
-	vec_each(output, &engine->evaluation.view->outputs) {
-		struct row *row;
-		double passes;
-
-		if (output->metric->def.kind != DEFINITION_NODE ||
-		    !(row = add_row(analysis, engine, output)))
-			continue;
-		if (output->metric->level == 0)
-			whole = (double)row->value;
-		row->share = (double)row->value / (row->unit[0] == '%' ? 100 : whole);
-		passes = output->threshold < 0 ? NAN : values[output->threshold].lanes[0];
-		row->notable = isnan(passes) ? row->share > DEFAULT_THRESHOLD : passes != 0;
 	}
 }
 
@@ -349,8 +254,8 @@ static void add_section(struct analysis *analysis, const struct counts *counts,
 		add_profile_shares(analysis, scope, pending.first_row);
 	for (unsigned i = 0; i < section.nr_cores; i++) {
 		section.cores[i] = start_core(analysis, i, shares);
-		pending.implausible[i] =
-			add_metrics(analysis, &analysis->engines[i], &section.cores[i]);
+		pending.implausible[i] = outputs_metrics(
+			&analysis->rows, &analysis->engines[i].evaluation, &section.cores[i]);
 	}
 	for (unsigned i = 0; i < section.nr_cores; i++) {
 		const struct view *view = &analysis->views[i];
@@ -361,7 +266,7 @@ static void add_section(struct analysis *analysis, const struct counts *counts,
 			analysis->engines[i].evaluation.values[view->check].lanes[0] == 0 ||
 			health_tree_is_blank(view, estimates);
 		if (core->ran)
-			add_nodes(analysis, &analysis->engines[i]);
+			outputs_nodes(&analysis->rows, &analysis->engines[i].evaluation);
 		if (analysis->rows.nr > pending.first_node[i] &&
 		    health_is_idle(view, estimates, core->cycles)) {
 			analysis->rows.nr = pending.first_node[i];

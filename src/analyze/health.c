@@ -25,19 +25,19 @@ void warnings_add(struct warnings *warnings, const char *text)
 	vec_add(&warnings->all, arena_strdup(&warnings->arena, text));
 }
 
+/* A thread may stay in the kernel for long, and most never run a guest. */
 static bool stayed_zero(const struct estimates *estimates, int figure)
 {
-	const struct estimate *estimate = figure < 0 ? NULL : &estimates->of_figure[figure];
-	const struct counter *counter =
-		figure < 0 ? NULL : estimates->figures->all.at[figure].first;
-	/* A task may stay in the kernel for a while, but not in a guest unless it is a hypervisor.
-	 */
-	double long_enough = counter && counter->encoding.exclude & EXCLUDE_KERNEL ?
-				     (*estimates->scope->name ? INFINITY : DEAD_AFTER_NS) :
-				     DEAD_AFTER_NS;
+	unsigned exclude;
 
-	return estimate && estimate->value == 0 && estimate->running_ns > long_enough &&
-	       !(counter->encoding.exclude & (EXCLUDE_USER | EXCLUDE_HOST));
+	if (figure < 0)
+		return false;
+	exclude = estimates->figures->all.at[figure].first->encoding.exclude;
+	if (exclude & (EXCLUDE_USER | EXCLUDE_HOST) ||
+	    (exclude & EXCLUDE_KERNEL && *estimates->scope->name))
+		return false;
+	return estimates->of_figure[figure].value == 0 &&
+	       estimates->of_figure[figure].running_ns > DEAD_AFTER_NS;
 }
 
 void health_check_dead(const struct view *view, struct estimates *estimates,

@@ -38,6 +38,8 @@ struct view {
 	int cycles, check; /* steps: the core's cycles, and whether its counts are plausible */
 	int cycles_figure, instructions_figure, duration_figure; /* or negative */
 	VEC(size_t) tree_figures; /* the other inputs of level 1 */
+	size_t first_id; /* of its outputs' rows; the caller sets it */
+	enum status missing; /* of a wanted output whose inputs the recording lacks */
 	bool has_events; /* the recording has some of this core type's */
 	bool uses_cpus;
 	VEC(struct omission) omissions;

@@ -128,6 +128,11 @@ int program_absent(struct program *program, const char *name, int reason)
 		      (struct step){ .op = OP_ABSENT, .operands = { reason }, .name = name });
 }
 
+bool program_is_absent(const struct program *program, int step)
+{
+	return program->steps.at[step].op == OP_ABSENT;
+}
+
 static bool is_zero(const struct step *step)
 {
 	return step->op == OP_CONSTANT && step->constant == 0;

@@ -78,10 +78,7 @@ int program_input(struct program *program, int input);
 int program_absent(struct program *program, const char *name, int reason);
 int program_apply(struct program *program, enum op op, int a, int b, int c);
 
-static inline bool program_is_absent(const struct program *program, int step)
-{
-	return program->steps.at[step].op == OP_ABSENT;
-}
+bool program_is_absent(const struct program *program, int step);
 
 /* Appends the numbers of the inputs that a step needs, leaving out those only a fallback does. */
 void program_inputs(const struct program *program, int step, step_list *inputs);

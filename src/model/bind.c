@@ -178,8 +178,10 @@ static int bind_operand(struct binder *binder, const struct metric *user, const 
 	case TERM_HAS_EVENT:
 		return program_constant(program, find(binder, term->name, -1) >= 0);
 	case TERM_SOURCE_COUNT:
-		return program_constant(program,
-					known(source->nr_sources(source->context, term->name)));
+		return program_constant(
+			program, source->nr_sources ?
+					 known(source->nr_sources(source->context, term->name)) :
+					 1);
 	case TERM_REDUCE:
 		return bind_reduce(binder, user, term, err);
 	default:

@@ -26,7 +26,7 @@ struct input_source {
 	/* How many numbered instances or CPUs it has; 0 for none. If NULL, find() gets no instance.
 	 */
 	unsigned (*nr_instances)(void *context, const char *name);
-	/* How many PMUs its count is the sum of. */
+	/* How many PMUs or instances its count is the sum of. If NULL, 1. */
 	unsigned (*nr_sources)(void *context, const char *name);
 	void *context;
 	const struct platform *platform;

@@ -8,6 +8,7 @@
 #include "catalog/resolve.h"
 #include "model/bind.h"
 #include "model/wanted.h"
+#include "plan/fit.h"
 
 #define MAX_DETAIL 3
 #define PRIVILEGE (EXCLUDE_USER | EXCLUDE_KERNEL | EXCLUDE_HV)
@@ -190,11 +191,6 @@ static int find_input(void *context, const char *name, int instance)
 	return (int)builder->inputs.nr - 1;
 }
 
-static unsigned one_source(void *context, const char *name)
-{
-	return 1;
-}
-
 static void add_formula(struct builder *builder, const struct program *program, int step,
 			enum need need)
 {
@@ -260,7 +256,7 @@ static void add_leaders(struct builder *builder)
 	for (size_t i = 0; i < demand->items.nr; i++) {
 		const struct demand_item *item = &demand->items.at[i];
 
-		if (!is_on_core(builder, item) || item->event.counters < COUNTER_METRIC(0))
+		if (!is_on_core(builder, item) || !event_is_fraction(&item->event))
 			continue;
 		if (slots.nr ||
 		    resolve_name(demand->cpu, builder->core, "slots", &demand->arena, &slots) == 0)
@@ -348,7 +344,6 @@ int demand_new(struct demand **out, const struct cpu *cpu, const struct platform
 	struct demand *demand = mem_alloc(1, sizeof(*demand));
 	struct builder builder = { .demand = demand, .selection = selection, .err = err };
 	const struct input_source source = { .find = find_input,
-					     .nr_sources = one_source,
 					     .context = &builder,
 					     .platform = platform,
 					     .system_wide = system_wide };

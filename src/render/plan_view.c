@@ -2,6 +2,7 @@
 #include "render/plan_view.h"
 
 #include <inttypes.h>
+#include <linux/perf_event.h>
 
 #include "base/quote.h"
 #include "render/escape.h"
@@ -36,7 +37,8 @@ static struct word counter_name(const struct cpu *cpu, const struct plan_group *
 /* The raw code where it is known: for a generic event, what the kernel makes of it. */
 static uint64_t config_of(const struct event *event)
 {
-	return event->source == SOURCE_GENERIC && !(event->encoding.config >> 63) ?
+	return event->attr_type != PERF_TYPE_RAW && event->source == SOURCE_GENERIC &&
+			       !(event->encoding.config & CODE_UNKNOWN) ?
 		       event->encoding.config :
 		       event->attr_config;
 }
@@ -195,7 +197,7 @@ static void perf_event(FILE *list, const struct event *event)
 	const char *privilege =
 		event->has_privilege && event->kind != EVENT_CORE ? "" : privilege_of(event);
 
-	if (event->kind != EVENT_CORE || event->encoding.config >> 63) {
+	if (event->kind != EVENT_CORE || event->encoding.config & CODE_UNKNOWN) {
 		if (event->core == CORE_ANY)
 			fprintf(list, "%s%s%s", event->name,
 				*privilege && !event->has_privilege ? ":" : "",

@@ -14,8 +14,7 @@
 
 /* A stretch of a program, in shares of the slots. */
 struct phase {
-	unsigned ms;
-	double retiring, bad, frontend, memory, core;
+	double ms, retiring, bad, frontend, memory, core;
 	enum core_type on;
 };
 
@@ -74,7 +73,8 @@ static void play_millisecond(struct run *run, const struct plan *plan, const str
 		nr_turns += group->kind == EVENT_CORE && !group->pinned && group->core == phase->on;
 	vec_each(group, &plan->groups) {
 		bool runs = group->kind == EVENT_CORE && group->core == phase->on &&
-			    (group->pinned || plan->nr_passes > 1 || place++ == turn % nr_turns);
+			    (group->pinned || plan->nr_passes > 1 ||
+			     (nr_turns && place++ == turn % nr_turns));
 
 		vec_each(member, &group->members) {
 			struct reading *reading = scope_reading(total, member->counter);
