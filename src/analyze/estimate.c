@@ -2,6 +2,7 @@
 #include "analyze/estimate.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 /* A group that missed less than this, as between two reads, was not multiplexed. */
 #define WHOLE 0.9995
@@ -71,12 +72,12 @@ static double eligible_ns(const struct estimates *estimates, const struct figure
 
 double estimate_nr_turns(const struct estimate *estimate)
 {
-	return fmax(1, estimate->running_ns / TURN_NS);
+	return MAX(1, estimate->running_ns / TURN_NS);
 }
 
 double estimate_sampling_error(const struct estimate *estimate, double variation)
 {
-	double missed = fmax(0, 1 - estimate->running / 100);
+	double missed = MAX(0, 1 - estimate->running / 100);
 
 	return variation * sqrt(missed / estimate_nr_turns(estimate));
 }
@@ -115,10 +116,10 @@ static void pool_copy(const struct estimates *estimates, const struct figure *fi
 	if (estimates->figures->recording->prescaled) {
 		double weight = share > 0 ? share : 1e-6; /* printed as 0.00% */
 
-		pool->count += reading->count * weight;
+		/* A running mean, which leaves a lone copy exact. */
 		pool->weight += weight;
-		pool->largest_share = fmax(pool->largest_share, share);
-		pool->whole_count = pool->nr == 1 ? reading->count : pool->count / pool->weight;
+		pool->count += (reading->count - pool->count) * (weight / pool->weight);
+		pool->largest_share = MAX(pool->largest_share, share);
 	} else {
 		pool->count += reading->count;
 	}
@@ -138,7 +139,7 @@ static struct estimate estimate_part(const struct estimates *estimates, const st
 	part.running_ns = pool->running_ns;
 	part.eligible_ns = pool->eligible_ns / pool->nr;
 	if (recording->prescaled) {
-		part.value = pool->whole_count;
+		part.value = pool->count;
 		share = pool->largest_share;
 	} else if (pool->nr_whole) {
 		part.value = pool->nr_whole == 1 ? pool->whole_count :
@@ -151,7 +152,7 @@ static struct estimate estimate_part(const struct estimates *estimates, const st
 				     pool->count / share;
 	}
 	if (fabs(share - 1) > 1 - WHOLE) {
-		part.running = fmin(100, 100 * share);
+		part.running = MIN(100, 100 * share);
 		part.status =
 			share > 0 || recording->prescaled ? STATUS_SCALED : STATUS_NOT_COUNTED;
 	} else if (pool->stretched) {

@@ -11,20 +11,18 @@
 #define OWN_PART 0.6
 
 /* Sines and cosines over the trials: each has mean 0 and variance 1, and no two are correlated. */
-static const double *pattern(size_t number)
-{
-	static double patterns[NR_PATTERNS][NR_LANES];
-	double *lanes = patterns[number %= NR_PATTERNS];
+static double patterns[NR_PATTERNS][NR_LANES];
 
-	if (lanes[NR_TRIALS] == 0) {
+static void make_patterns(void)
+{
+	for (size_t number = 0; number < NR_PATTERNS; number++) {
 		size_t harmonic = number / 2 + 1;
 
 		for (size_t lane = 1; lane < NR_LANES; lane++)
-			lanes[lane] =
+			patterns[number][lane] =
 				M_SQRT2 * sin(2 * M_PI * (double)(harmonic * lane) / NR_TRIALS +
 					      (number % 2 ? 3 : 1) * M_PI_4);
 	}
-	return lanes;
 }
 
 void evaluation_init(struct evaluation *evaluation, const struct view *view)
@@ -42,13 +40,22 @@ void evaluation_free(struct evaluation *evaluation)
 	free(evaluation->values);
 }
 
+static void scatter(double *restrict lanes, const double *a, double by_a, const double *b,
+		    double by_b)
+{
+	double value = lanes[0];
+
+	for (size_t lane = 0; lane < NR_LANES; lane++)
+		lanes[lane] = value + a[lane] * by_a + b[lane] * by_b;
+}
+
 static void load(struct evaluation *evaluation, size_t input, const struct estimate *estimate,
 		 const struct counter *counter, double unit)
 {
 	struct value *value = &evaluation->inputs[input];
 	double sigma = isnan(estimate->sigma) ? 0 : estimate->sigma;
 	size_t common = counter->group < 0 ? input : (size_t)counter->group;
-	const double *together, *alone;
+	size_t own;
 
 	value->status = estimate->status;
 	value->running = estimate->running;
@@ -56,14 +63,12 @@ static void load(struct evaluation *evaluation, size_t input, const struct estim
 	value->lanes[0] = estimate->input / unit;
 	if (!evaluation->all_lanes)
 		return;
-	together = pattern(common);
-	alone = pattern(common + 1 + input % (NR_PATTERNS - 1));
-	if (estimate->rounding > 0)
-		alone = pattern(NR_PATTERNS - 1 - input % NR_PATTERNS);
-	for (size_t lane = 1; lane < NR_LANES; lane++)
-		value->lanes[lane] = (estimate->input + COMMON_PART * sigma * together[lane] +
-				      (OWN_PART * sigma + estimate->rounding) * alone[lane]) /
-				     unit;
+	if (patterns[0][NR_TRIALS] == 0)
+		make_patterns();
+	own = estimate->rounding > 0 ? NR_PATTERNS - 1 - input % NR_PATTERNS :
+				       (common + 1 + input % (NR_PATTERNS - 1)) % NR_PATTERNS;
+	scatter(value->lanes, patterns[common % NR_PATTERNS], COMMON_PART * sigma / unit,
+		patterns[own], (OWN_PART * sigma + estimate->rounding) / unit);
 }
 
 static void load_figure(struct evaluation *evaluation, size_t input,
@@ -129,7 +134,7 @@ double evaluation_error(const struct evaluation *evaluation, int step)
 
 	if (!evaluation->all_lanes || value->error_unknown || value->status == STATUS_OK)
 		return NAN;
-	for (size_t lane = 1; lane < NR_LANES; lane++) {
+	for (size_t lane = 0; lane < NR_LANES; lane++) {
 		double deviation = value->lanes[lane] - value->lanes[0];
 
 		sum += deviation * deviation;

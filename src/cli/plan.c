@@ -131,6 +131,10 @@ static int run(void *options_in, int argc, char **argv, struct error *err)
 			&(struct plan_limits){ .watchdog = values->watchdog || platform.watchdog,
 					       .per_task = !values->system_wide },
 			err);
+	if (rc == 0 && !plan->groups.nr && !plan->dropped.nr)
+		rc = error_set(
+			err, -ENOENT,
+			"none of the events that this needs can be planned; uncore events need the machine that has them");
 	if (rc == 0)
 		rc = show(values, plan, demand,
 			  arena_printf(&arena, "%s-- %s", values->system_wide ? "-a " : "",

@@ -19,7 +19,32 @@ unsigned op_arity(enum op op)
 	return op < OP_ADD ? 1 : op < OP_CHOOSE ? 2 : 3;
 }
 
-/* Inlined with a constant `op` and `lanes`, so that the compiler can vectorize each loop. */
+static void fill(double *lanes, double number, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		lanes[i] = number;
+}
+
+static double decide(enum op op, double a, double b)
+{
+	if (isunordered(a, b))
+		return NAN;
+	switch (op) {
+	case OP_LESS:
+		return a < b;
+	case OP_GREATER:
+		return a > b;
+	case OP_AND:
+		return a != 0 && b != 0;
+	case OP_OR:
+		return a != 0 || b != 0;
+	default:
+		return (a != 0) != (b != 0);
+	}
+}
+
+/* Lane 0 makes every decision, so that the loops have no branches and the compiler vectorizes them.
+ */
 static inline __attribute__((always_inline)) void calculate(enum op op, size_t lanes,
 							    double *restrict out, const double *a,
 							    const double *b, const double *c)
@@ -28,7 +53,6 @@ static inline __attribute__((always_inline)) void calculate(enum op op, size_t l
 	for (size_t i = 0; i < lanes; i++) \
 		out[i] = (result); \
 	break
-#define IF_KNOWN(result) (isunordered(a[i], b[i]) ? NAN : (double)(result))
 	switch (op) {
 	case OP_NEGATE:
 		EACH(-a[i]);
@@ -36,35 +60,34 @@ static inline __attribute__((always_inline)) void calculate(enum op op, size_t l
 		EACH(a[i] + b[i]);
 	case OP_SUBTRACT:
 		EACH(a[i] - b[i]);
-	case OP_MULTIPLY: /* None of something is 0, even where its share would be 0/0. */
-		EACH(a[i] == 0 || b[i] == 0 ? 0 : a[i] * b[i]);
+	case OP_MULTIPLY:
+		EACH(a[i] * b[i]);
 	case OP_DIVIDE:
-		EACH(b[i] == 0 ? NAN : a[i] / b[i]);
 	case OP_RATIO:
-		EACH(b[i] == 0 ? 0 : a[i] / b[i]);
+		EACH(a[i] / b[i]);
 	case OP_MODULO:
 		EACH(fmod(trunc(a[i]), trunc(b[i])));
 	case OP_MIN:
-		EACH(IF_KNOWN(a[i] < b[i] ? a[i] : b[i]));
+		EACH(a[i] < b[i] ? a[i] : b[i]);
 	case OP_MAX:
-		EACH(IF_KNOWN(a[i] > b[i] ? a[i] : b[i]));
-	case OP_LESS:
-		EACH(IF_KNOWN(a[i] < b[i]));
-	case OP_GREATER:
-		EACH(IF_KNOWN(a[i] > b[i]));
-	case OP_AND:
-		EACH(IF_KNOWN(a[i] != 0 && b[i] != 0));
-	case OP_OR:
-		EACH(IF_KNOWN(a[i] != 0 || b[i] != 0));
-	case OP_XOR:
-		EACH(IF_KNOWN((a[i] != 0) != (b[i] != 0)));
+		EACH(a[i] > b[i] ? a[i] : b[i]);
+	case OP_LESS ... OP_XOR:
+		fill(out, decide(op, a[0], b[0]), lanes);
+		break;
 	case OP_CHOOSE:
-		EACH(isnan(b[i]) ? NAN : b[i] != 0 ? a[i] : c[i]);
+		memcpy(out, isnan(b[0]) ? b : b[0] != 0 ? a : c, lanes * sizeof(*out));
+		break;
 	default:
 		EACH(a[i]);
 	}
-#undef IF_KNOWN
 #undef EACH
+	if ((op == OP_DIVIDE || op == OP_RATIO) && b[0] == 0)
+		fill(out, op == OP_RATIO ? 0 : NAN, lanes);
+	else if ((op == OP_MIN || op == OP_MAX) && isnan(a[0]))
+		fill(out, NAN, lanes);
+	/* None of something is 0, even where its share would be 0/0. */
+	else if (op == OP_MULTIPLY && isnan(out[0]) && (a[0] == 0 || b[0] == 0))
+		fill(out, 0, lanes);
 }
 
 static uint64_t bits_of(double number)
@@ -212,12 +235,6 @@ void program_schedule(struct program *program, const step_list *wanted)
 	free(marked);
 }
 
-static void fill(struct value *value, double number, size_t lanes)
-{
-	for (size_t i = 0; i < lanes; i++)
-		value->lanes[i] = number;
-}
-
 static void inherit(struct value *value, const struct value *from)
 {
 	if (value->status < from->status)
@@ -238,7 +255,7 @@ static inline __attribute__((always_inline)) void run_step(const struct step *st
 	out->running = NAN;
 	out->error_unknown = false;
 	if (step->op == OP_CONSTANT || step->op == OP_ABSENT) {
-		fill(out, step->op == OP_CONSTANT ? step->constant : NAN, lanes);
+		fill(out->lanes, step->op == OP_CONSTANT ? step->constant : NAN, lanes);
 		return;
 	}
 	if (step->op == OP_INPUT) {
@@ -259,9 +276,10 @@ static inline __attribute__((always_inline)) void run_step(const struct step *st
 	}
 	inherit(out, a);
 	inherit(out, b);
-	inherit(out, c);
+	if (step->op == OP_CHOOSE)
+		inherit(out, c);
 	if (out->status >= STATUS_NOT_COUNTED)
-		fill(out, NAN, lanes);
+		fill(out->lanes, NAN, lanes);
 	else
 		calculate(step->op, lanes, out->lanes, a->lanes, b->lanes, c->lanes);
 }

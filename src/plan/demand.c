@@ -67,6 +67,9 @@ static size_t add_item(struct builder *builder, struct event event, enum need ne
 	vec_each(item, &demand->items) {
 		if (item->need == NEED_CLOCK || !counts_the_same(&item->event, &event))
 			continue;
+		/* A preset promises a figure for each of its names. */
+		if (need == NEED_ASKED && strcasecmp(item->event.name, event.name) != 0)
+			continue;
 		if (item->need > need)
 			item->need = need;
 		return (size_t)(item - demand->items.at);

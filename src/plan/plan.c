@@ -43,7 +43,7 @@ static void add_other(struct plan *plan, const struct demand *demand, size_t ite
 	vec_add(&home->members, member);
 }
 
-static bool takes_turns(const struct plan_group *group)
+bool plan_group_takes_turns(const struct plan_group *group)
 {
 	return group->kind == EVENT_CORE && !group->pinned;
 }
@@ -55,7 +55,7 @@ static void spread_over_passes(struct plan *plan)
 	unsigned nr_turns[NR_CORE_TYPES] = { 0 };
 
 	vec_each(group, &rotating.groups)
-		if (takes_turns(group) && plan->nr_passes < ++nr_turns[group->core])
+		if (plan_group_takes_turns(group) && plan->nr_passes < ++nr_turns[group->core])
 			plan->nr_passes = nr_turns[group->core];
 	plan->groups = (__typeof__(plan->groups)){ 0 };
 	for (unsigned pass = 0; pass < plan->nr_passes; pass++) {
@@ -64,7 +64,7 @@ static void spread_over_passes(struct plan *plan)
 		vec_each(group, &rotating.groups) {
 			struct plan_group copy = *group;
 
-			if (takes_turns(group) &&
+			if (plan_group_takes_turns(group) &&
 			    turn[group->core]++ != pass % nr_turns[group->core])
 				continue;
 			copy.pass = pass;

@@ -46,6 +46,9 @@ int plan_new(struct plan **out, const struct demand *demand, const struct plan_l
 	     struct error *err);
 void plan_free(struct plan *plan);
 
+/* Whether it shares a core's counters with the other such groups. */
+bool plan_group_takes_turns(const struct plan_group *group);
+
 /* Adds a counter to the recording for each member, dropped ones too, and sets `counter`. */
 void plan_describe(struct plan *plan, const struct demand *demand, struct recording *recording);
 

@@ -10,28 +10,12 @@
 #define NAME_COLUMN 12
 #define CODE_COLUMN 60
 
-struct word {
-	char text[64];
-};
-
-static struct word counter_name(const struct cpu *cpu, const struct plan_group *group,
-				const struct plan_member *member)
+static struct counter_name counter_name(const struct cpu *cpu, const struct plan_group *group,
+					const struct plan_member *member)
 {
 	int slot = (member->copy_of < 0 ? member : &group->members.at[member->copy_of])->slot;
-	uint64_t bit = slot < 0 ? 0 : UINT64_C(1) << slot;
-	struct word name = { "" };
 
-	if (bit >= COUNTER_METRIC(0))
-		snprintf(name.text, sizeof(name.text), "metric%d",
-			 slot - __builtin_ctzll(COUNTER_METRIC(0)));
-	else if (bit >= COUNTER_FIXED(0))
-		snprintf(name.text, sizeof(name.text), "fixed%d",
-			 slot - __builtin_ctzll(COUNTER_FIXED(0)));
-	else if (bit && cpu->cores[0].family == FAMILY_POWER)
-		snprintf(name.text, sizeof(name.text), "pmc%d", slot + 1);
-	else if (bit)
-		snprintf(name.text, sizeof(name.text), "gp%d", slot);
-	return name;
+	return slot < 0 ? (struct counter_name){ "" } : cpu_counter_name(cpu, slot);
 }
 
 /* The raw code where it is known: for a generic event, what the kernel makes of it. */
@@ -77,10 +61,15 @@ static void text_member(struct text *text, const struct cpu *cpu, const struct p
 	text_newline(text);
 }
 
-static void text_heading(struct text *text, const struct plan *plan, const struct plan_group *group)
+/* Only the groups that share a core's counters are numbered. */
+static void text_heading(struct text *text, const struct plan *plan, const struct plan_group *group,
+			 unsigned nr_turns[NR_CORE_TYPES])
 {
 	text_ink(text, INK_BOLD);
-	text_printf(text, "Group %td", group - plan->groups.at + 1);
+	if (plan_group_takes_turns(group))
+		text_printf(text, "Group %u", ++nr_turns[group->core]);
+	else
+		text_put(text, group->pinned ? "Pinned" : "Apart");
 	text_ink(text, INK_PLAIN);
 	text_dot(text);
 	text_put(text, group->members.at[0].event.pmu);
@@ -88,20 +77,16 @@ static void text_heading(struct text *text, const struct plan *plan, const struc
 		text_dot(text);
 		text_printf(text, "pass %u", group->pass + 1);
 	}
-	if (group->pinned) {
+	if (group->is_clock) {
 		text_dot(text);
-		text_put(text,
-			 group->is_clock ? "pinned, to time the stay on this core type" : "pinned");
+		text_put(text, "times the stay on this core type");
 	}
 	text_newline(text);
 }
 
-static void text_summary(struct text *text, const struct plan *plan, const struct core *core)
+static void text_summary(struct text *text, const struct plan *plan, const struct core *core,
+			 unsigned nr)
 {
-	unsigned nr = 0;
-
-	vec_each(group, &plan->groups)
-		nr += group->kind == EVENT_CORE && group->core == core->type && !group->pinned;
 	if (!nr)
 		return;
 	text_inked(text, INK_BOLD, core->title);
@@ -117,8 +102,10 @@ static void text_summary(struct text *text, const struct plan *plan, const struc
 
 void plan_view_text(struct text *text, const struct plan *plan, const struct cpu *cpu)
 {
+	unsigned nr_turns[NR_CORE_TYPES] = { 0 };
+
 	vec_each(group, &plan->groups) {
-		text_heading(text, plan, group);
+		text_heading(text, plan, group, nr_turns);
 		vec_each(member, &group->members)
 			text_member(text, cpu, group, member);
 		text_newline(text);
@@ -129,7 +116,7 @@ void plan_view_text(struct text *text, const struct plan *plan, const struct cpu
 		text_newline(text);
 	}
 	for (unsigned i = 0; i < cpu->nr_cores; i++)
-		text_summary(text, plan, &cpu->cores[i]);
+		text_summary(text, plan, &cpu->cores[i], nr_turns[cpu->cores[i].type]);
 }
 
 void plan_view_csv(FILE *out, const struct plan *plan, const struct cpu *cpu)

@@ -54,6 +54,14 @@ test_node_measures_its_subtree_alone() {
 	lacks out ICACHE
 }
 
+test_panel_has_a_figure_for_each_name() {
+	run 0 fake zen4 cpuperf stat --preset panel --format=csv -o out true
+	same "$(grep -c ',count,.*,\(ok\|scaled\)$' out)" 19
+	run 0 fake raptorlake cpuperf stat --preset panel --format=csv -o out true
+	same "$(grep -c ',pcore,count,.*,\(ok\|scaled\)$' out)" 31
+	same "$(grep -c ',ecore,count,.*,\(ok\|scaled\)$' out)" 26
+}
+
 test_vendor_metric_by_name() {
 	run 0 fake raptorlake cpuperf stat -M tma_info_thread_cpi --format=csv -o out true
 	near "$(cell out value tma_info_thread_cpi pcore)" 0.5 0.0001

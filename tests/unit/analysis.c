@@ -179,7 +179,7 @@ TEST(deep_nodes_follow_their_parent_not_the_time)
 					       { 40, BUSY, CORE_P },
 					       { 30, STALLED, CORE_P },
 					       { 17, BUSY, CORE_P },
-					       { 0 } };
+					       { .ms = 0 } };
 	const double memory = 0.43 * 80 + 0.57 * 2;
 	struct run run;
 
@@ -200,7 +200,7 @@ TEST(zen_level_1_is_exact_and_level_2_within_its_error)
 					       { 401, BUSY, CORE_ANY },
 					       { 300, STALLED, CORE_ANY },
 					       { 169, BUSY, CORE_ANY },
-					       { 0 } };
+					       { .ms = 0 } };
 	const struct row *memory;
 	struct run run;
 
@@ -217,7 +217,7 @@ TEST(time_on_the_other_core_type_is_not_multiplexing)
 {
 	static const struct phase phases[] = { { 700, BUSY, CORE_P },
 					       { 300, STALLED, CORE_E },
-					       { 0 } };
+					       { .ms = 0 } };
 	struct run run;
 
 	play(&run, "raptorlake", (struct selection){ .preset = "panel" }, phases);
@@ -237,7 +237,7 @@ TEST(time_on_the_other_core_type_is_not_multiplexing)
 
 TEST(a_short_run_withholds_nodes_and_passes_give_them_all)
 {
-	static const struct phase phases[] = { { 3, STALLED, CORE_P }, { 0 } };
+	static const struct phase phases[] = { { 3, STALLED, CORE_P }, { .ms = 0 } };
 	struct selection selection = { .mode = MODE_TOPDOWN, .level = 3, .core = CORE_P };
 	unsigned withheld = 0;
 	struct run run;
@@ -273,7 +273,7 @@ TEST(a_short_run_withholds_nodes_and_passes_give_them_all)
 
 TEST(counters_that_stay_zero_are_withheld)
 {
-	static const struct phase phases[] = { { 50, BUSY, CORE_ANY }, { 0 } };
+	static const struct phase phases[] = { { 50, BUSY, CORE_ANY }, { .ms = 0 } };
 	struct run run;
 
 	play(&run, "zen4", (struct selection){ .events = "cycles,branches" }, phases);
