@@ -130,6 +130,7 @@ static int run(void *context, int argc, char **argv, struct error *err)
 			   strcasecmp(options->output.format, "csv") == 0;
 	report.inputs = mem_alloc(MAX_PASSES, sizeof(struct input));
 	report.recording = recording_new();
+	report.recording->sequel = recording_new();
 	if (rc == 0)
 		rc = definitions_load(&options->definitions, &arena, &definitions, err);
 	if (rc == 0)

@@ -16,6 +16,7 @@ void recording_free(struct recording *recording)
 {
 	if (!recording)
 		return;
+	recording_free(recording->sequel);
 	vec_free(&recording->selection.definitions);
 	vec_free(&recording->counters);
 	vec_free(&recording->command);

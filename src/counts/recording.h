@@ -65,6 +65,10 @@ struct recording {
 	/* It scaled a task's counts on each core type up to the whole run, as perf does. */
 	bool inflated;
 
+	/* If a reader is given one, it gets the profile that `topdown --profile` saved after the
+	 * tree. */
+	struct recording *sequel;
+
 	/* What the user should know about how this was measured. */
 	VEC(const char *) notes;
 };

@@ -223,25 +223,43 @@ static int read_stream(struct reader *reader)
 	return 0;
 }
 
+/* Returns 1 if more follows it. */
+static int read_recording(struct reader *reader)
+{
+	struct recording *recording = reader->recording;
+	struct error *err = reader->err;
+	json_t *first = NULL;
+	int rc = next_object(reader, &first);
+
+	if (rc <= 0)
+		return rc ?: error_set(err, -EINVAL, "%s is empty", reader->input->name);
+	rc = located(reader, check_version(first, err)				  ?:
+				     recording_take_header(recording, first, err) ?:
+				     recording_take_additions(recording, first, err));
+	if (rc == 0)
+		rc = says(first, "type", "header") ? read_stream(reader) :
+						     read_document(reader, first);
+	json_decref(first);
+	if (rc == 0 && !reader->nr_measurements)
+		return input_error(reader->input, err,
+				   "the recording ends with no measurement in it");
+	return rc ?: skip_space(reader);
+}
+
 int recording_json_read(struct input *input, struct recording *recording,
 			const struct counts_sink *sink, struct error *err)
 {
 	struct reader reader = { input, recording, sink, err, .offset = SIZE_MAX };
-	json_t *first = NULL;
-	int rc = next_object(&reader, &first);
+	int rc = read_recording(&reader);
 
-	if (rc <= 0)
-		return rc ?: error_set(err, -EINVAL, "%s is empty", input->name);
-	rc = located(&reader, check_version(first, err)				   ?:
-				      recording_take_header(recording, first, err) ?:
-				      recording_take_additions(recording, first, err));
-	if (rc == 0)
-		rc = says(first, "type", "header") ? read_stream(&reader) :
-						     read_document(&reader, first);
-	json_decref(first);
-	if (rc == 0 && !reader.nr_measurements)
-		return input_error(input, err, "the recording ends with no measurement in it");
-	if (rc == 0 && (rc = skip_space(&reader)) > 0)
+	if (rc > 0 && recording->sequel && recording->selection.mode == MODE_TOPDOWN) {
+		reader.recording = recording->sequel;
+		reader.recording->source = recording->source;
+		reader.nr_measurements = 0;
+		rc = read_recording(&reader);
+		rc = rc ?: reader.recording->selection.mode != MODE_PROFILE;
+	}
+	if (rc > 0)
 		return input_error(
 			input, err,
 			"more follows the end of the recording; keep each in a file of its own");

@@ -143,7 +143,7 @@ static void note_scarcity(struct profiler *profiler, uint64_t samples)
 			       "when a program only waits or ends at once.");
 	} else if (samples < FEW_SAMPLES && !profiler->exhaustive) {
 		recording_note(recording,
-			       "With only %u samples the shares are rough. Run for longer, or "
+			       "With so few samples (%u) the shares are rough. Run for longer, or "
 			       "sample more often: -F or -c.",
 			       (unsigned)samples);
 	}

@@ -183,10 +183,12 @@ test_nodes_of_other_cpus() {
 }
 
 test_topdown_then_profiles_the_bottleneck() {
-	run 0 fake zen4 cpuperf topdown --profile --format=csv -o result sh -c 'echo ran'
+	run 0 fake zen4 cpuperf topdown --profile --format=csv -o result --save both.json sh -c 'echo ran'
 	same "$(<out)" $'ran\nran'
 	has result ',node,backend_bound_memory,'
 	has result ',count,ex_no_retire.load_not_complete,'
+	run 0 cpuperf report --format=csv both.json
+	cmp result out
 }
 
 test_an_unprivileged_user_gets_user_mode() {
