@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "profile/functions.h"
+#include "profile/paths.h"
 
 /* A gap in the names or lines is worth a note from this share of the samples on. */
 #define NOTABLE_PERCENT 5
@@ -31,15 +31,6 @@ struct summary {
 	struct recording *recording;
 	struct counts *counts;
 };
-
-static uint64_t samples_of(const struct weight *weight)
-{
-	uint64_t samples = 0;
-
-	for (size_t i = 0; i < MAX_CORES; i++)
-		samples += weight->samples[i];
-	return samples;
-}
 
 static size_t add_event_counter(struct recording *recording, const struct event *event)
 {
@@ -86,7 +77,7 @@ static struct scope *add_scope(struct summary *summary, const struct entry *entr
 	for (size_t i = 0; i < MAX_CORES; i++)
 		if (summary->event_counters[i] >= 0)
 			count(scope, summary->event_counters[i], entry->weight.events[i]);
-	count(scope, summary->samples_counter, samples_of(&entry->weight));
+	count(scope, summary->samples_counter, weight_samples(&entry->weight));
 	return scope;
 }
 
@@ -143,7 +134,7 @@ static const struct function *function_at(const struct summary *summary, uint64_
 
 static double percent(const struct summary *summary, const struct weight *weight)
 {
-	return 100.0 * (double)samples_of(weight) / (double)samples_of(&summary->total);
+	return 100.0 * (double)weight_samples(weight) / (double)weight_samples(&summary->total);
 }
 
 static void note_unnamed(struct summary *summary, const struct module *module, double share)
@@ -174,7 +165,7 @@ static void add_functions(struct summary *summary, const struct weight *by_place
 	for (size_t i = 0; i < summary->tally->places.list.nr; i++)
 		weight_add(&weights[summary->functions.of_place[i]], &by_place[i]);
 	vec_each(function, &summary->functions.all) {
-		if (samples_of(weight))
+		if (weight_samples(weight))
 			table_add(&table, mem_printf("function:%s", function->name),
 				  function->module->label, weight);
 		if (!function->symbol && percent(summary, weight) >= NOTABLE_PERCENT)
@@ -194,7 +185,7 @@ static void add_lines(struct summary *summary, const struct weight *by_place)
 		const struct function *function = function_at(summary, i);
 		struct source_line line;
 
-		if (!samples_of(&by_place[i]))
+		if (!weight_samples(&by_place[i]))
 			continue;
 		line = module_line(function->module, summary->tally->places.list.at[i].second);
 		if (line.file)
@@ -204,7 +195,7 @@ static void add_lines(struct summary *summary, const struct weight *by_place)
 			weight_add(&missing, &by_place[i]);
 	}
 	table_finish(&table, summary);
-	if (samples_of(&missing) && percent(summary, &missing) >= NOTABLE_PERCENT)
+	if (weight_samples(&missing) && percent(summary, &missing) >= NOTABLE_PERCENT)
 		recording_note(
 			summary->recording,
 			"%.0f%% of the samples have no source line. Code needs -g to have any, "
@@ -212,61 +203,37 @@ static void add_lines(struct summary *summary, const struct weight *by_place)
 			percent(summary, &missing));
 }
 
-/* `paths` pairs the caller's path or NO_CALLER with a function. */
-static char *name_path(const struct summary *summary, const struct pairs *paths, uint64_t path)
-{
-	static const char prefix[] = "stack";
-	const struct pair *links = paths->list.at;
-	size_t size = sizeof(prefix);
-	char *name, *at;
-
-	for (uint64_t i = path; i != NO_CALLER; i = links[i].first)
-		size += 1 + strlen(summary->functions.all.at[links[i].second].name);
-	name = memcpy(mem_alloc(size, 1), prefix, strlen(prefix));
-	at = name + size - 1;
-	for (uint64_t i = path; i != NO_CALLER; i = links[i].first) {
-		const char *frame = summary->functions.all.at[links[i].second].name;
-
-		/* Rust's arrays and Java's signatures have the separator in their names. */
-		for (size_t left = strlen(frame); left--;)
-			*--at = (char)(frame[left] == ';' ? ':' : frame[left]);
-		*--at = links[i].first == NO_CALLER ? ':' : ';';
-	}
-	return name;
-}
-
 static void add_stacks(struct summary *summary)
 {
-	const struct tally *tally = summary->tally;
-	uint32_t *path_of = mem_alloc(tally->weights.nr, sizeof(*path_of));
-	struct weight *weights = mem_alloc(tally->weights.nr, sizeof(*weights));
+	struct weight rootless = { 0 }, rare = { 0 };
 	struct table table = { .index.exact = true };
-	struct weight rootless = { 0 };
-	struct pairs paths = { 0 };
+	struct paths paths;
 
-	/* A stack is numbered after its caller's. */
-	for (size_t i = 0; i < tally->weights.nr; i++) {
-		struct pair stack = tally->stacks.list.at[i];
+	paths_find(&paths, summary->tally, &summary->functions, PATHS_MAX_BYTES);
+	for (size_t i = 0; i < paths.all.nr; i++) {
+		const struct weight *weight = &paths.all.at[i].weight;
 
-		path_of[i] = pairs_number(
-			&paths, stack.first == NO_CALLER ? NO_CALLER : path_of[stack.first],
-			summary->functions.of_place[stack.second]);
-		weight_add(&weights[path_of[i]], &tally->weights.at[i]);
-		if (stack.first == NO_CALLER)
-			weight_add(&rootless, &tally->weights.at[i]);
+		if (!weight_samples(weight))
+			continue;
+		table_add(&table, paths_scope(&paths, i), NULL, weight);
+		if (paths.links.list.at[i].first == NO_CALLER)
+			weight_add(&rootless, weight);
+		if (weight_samples(weight) < paths.least_samples)
+			weight_add(&rare, weight);
 	}
-	if (2 * samples_of(&rootless) > samples_of(&summary->total))
+	table_finish(&table, summary);
+	if (2 * weight_samples(&rootless) > weight_samples(&summary->total))
 		recording_note(
 			summary->recording,
 			"%.0f%% of the stacks have no caller: compile with -fno-omit-frame-pointer.",
 			percent(summary, &rootless));
-	for (size_t i = 0; i < paths.list.nr; i++)
-		if (samples_of(&weights[i]))
-			table_add(&table, name_path(summary, &paths, i), NULL, &weights[i]);
-	table_finish(&table, summary);
-	pairs_free(&paths);
-	free(weights);
-	free(path_of);
+	if (weight_samples(&rare))
+		recording_note(
+			summary->recording,
+			"The stacks are over the limit of %zu MiB, so those with under %" PRIu64
+			" samples (%.0f%% of all) are shown below " RARE_CALLERS ".",
+			PATHS_MAX_BYTES >> 20, paths.least_samples, percent(summary, &rare));
+	paths_free(&paths);
 }
 
 static void add_total(struct summary *summary)
@@ -284,7 +251,7 @@ static void add_total(struct summary *summary)
 			recording,
 			"%" PRIu64 " samples were lost and %" PRIu64 " kept, so the counts "
 			"are too low and the shares may be off. Sample less often: -F or -c.",
-			tally->lost, samples_of(&summary->total));
+			tally->lost, weight_samples(&summary->total));
 	if (tally->throttled)
 		recording_note(recording,
 			       "The kernel throttled sampling %" PRIu64 " times, so the busiest "
@@ -302,8 +269,9 @@ static void spare_kernel_names(struct summary *summary, const struct weight *by_
 	for (size_t i = 0; i < tally->places.list.nr; i++)
 		if (tally->places.list.at[i].first == kernel->index)
 			weight_add(&weight, &by_place[i]);
-	kernel->unnamed = samples_of(&weight) < FEW_KERNEL_SAMPLES &&
-			  100 * samples_of(&weight) < NOTABLE_PERCENT * samples_of(&summary->total);
+	kernel->unnamed =
+		weight_samples(&weight) < FEW_KERNEL_SAMPLES &&
+		100 * weight_samples(&weight) < NOTABLE_PERCENT * weight_samples(&summary->total);
 }
 
 uint64_t summary_write(struct tally *tally, const struct summary_options *options,
@@ -332,5 +300,5 @@ uint64_t summary_write(struct tally *tally, const struct summary_options *option
 		add_stacks(&summary);
 	functions_free(&summary.functions);
 	free(by_place);
-	return samples_of(&summary.total);
+	return weight_samples(&summary.total);
 }

@@ -42,6 +42,15 @@ void weight_add(struct weight *sum, const struct weight *part)
 	}
 }
 
+uint64_t weight_samples(const struct weight *weight)
+{
+	uint64_t samples = 0;
+
+	for (size_t i = 0; i < MAX_CORES; i++)
+		samples += weight->samples[i];
+	return samples;
+}
+
 static void take_map(struct tally *tally, const struct map_record *map)
 {
 	struct file_identity identity = { 0 };

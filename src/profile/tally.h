@@ -33,5 +33,6 @@ void tally_record(struct tally *tally, unsigned source, const struct perf_event_
 		  const struct perf_event_header *record);
 
 void weight_add(struct weight *sum, const struct weight *part);
+uint64_t weight_samples(const struct weight *weight);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 #include "profile/choice.h"
-#include "profile/functions.h"
+#include "profile/paths.h"
 #include "unit.h"
 
 /* Reads the text as a file with that reader. */
@@ -128,6 +128,31 @@ TEST(the_vdso_has_names)
 		found |= strstr(symbol->name, "clock_gettime") != NULL;
 	ck_assert(found);
 	modules_free(&modules);
+}
+
+TEST(rare_stacks_lose_their_callers_when_names_outgrow_the_limit)
+{
+	struct function all[] = { { .name = "main" }, { .name = "f<[u8; 4]>" }, { .name = "g" } };
+	struct functions functions = { .all = { all, 3 }, .of_place = (uint32_t[]){ 0, 1, 2 } };
+	struct tally tally = { 0 };
+	struct paths paths;
+	char *hot, *rare;
+
+	pairs_number(&tally.stacks, NO_CALLER, 0);
+	pairs_number(&tally.stacks, 0, 1);
+	pairs_number(&tally.stacks, 0, 2);
+	vec_add(&tally.weights, (struct weight){ 0 });
+	vec_add(&tally.weights, (struct weight){ .samples = { 9 } });
+	vec_add(&tally.weights, (struct weight){ .samples = { 1 } });
+	paths_find(&paths, &tally, &functions, 150);
+	hot = paths_scope(&paths, 1);
+	rare = paths_scope(&paths, 2);
+	ck_assert_str_eq(hot, "stack:main;f<[u8: 4]>");
+	ck_assert_str_eq(rare, "stack:[rare callers];g");
+	free(hot);
+	free(rare);
+	paths_free(&paths);
+	tally_free(&tally);
 }
 
 static const char *const named_cpus[] = { "raptorlake", "zen4", "zen5", "power9" };
