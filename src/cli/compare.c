@@ -276,11 +276,13 @@ static void say_notes(const struct job *job)
 
 	for (const struct side *side = job->sides; side < job->sides + job->nr_sides; side++) {
 		vec_each(note, &side->notes) {
-			if (job->of_files)
-				cli_complain("%s: %s", side->label, *note);
-			else if (strmap_find(&said, *note) < 0)
-				cli_complain("%s", *note);
-			strmap_put(&said, *note, 0);
+			char *text = job->of_files ? mem_printf("%s: %s", side->label, *note) :
+						     mem_strdup(*note);
+
+			if (strmap_find(&said, text) < 0)
+				cli_complain("%s", text);
+			strmap_put(&said, text, 0);
+			free(text);
 		}
 	}
 	strmap_free(&said);

@@ -146,7 +146,8 @@ void side_add(struct side *side, const struct results *run)
 			continue;
 		ran |= 1U << core->type;
 		if (!side->cores[core->type])
-			side->cores[core->type] = arena_strdup(&side->arena, core->title ?: "");
+			side->cores[core->type] =
+				arena_strdup(&side->arena, run->cpu->name ? core->title : "");
 	}
 	vec_add(&side->runs, ran);
 	for (const struct row *row = section->rows; row < section->rows + section->nr_rows; row++) {

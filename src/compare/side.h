@@ -30,7 +30,8 @@ struct series {
 struct side {
 	const char *label; /* the command or the file */
 	enum core_type only; /* other core types are left out; CORE_ANY for none */
-	const char *cores[NR_CORE_TYPES]; /* the titles of those that ran */
+	const char *
+		cores[NR_CORE_TYPES]; /* the titles of those that ran; "" if the model is unknown */
 	VEC(unsigned) runs; /* for each, a bit for every core type that ran */
 	VEC(struct series) series;
 	VEC(const char *) notes;

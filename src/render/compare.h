@@ -28,7 +28,7 @@ void compare_json(struct compare_view *view);
 const char *compare_letter(size_t side);
 
 /* "Raptor Cove (P-core), 20 runs" */
-const char *compare_about(struct compare_view *view, size_t side);
+const char *compare_about(struct compare_view *view, size_t index);
 
 /* What the values and the intervals are, or that there are none. */
 const char *compare_method(struct compare_view *view);

@@ -33,7 +33,7 @@ static double axis_end(const struct comparison *comparison, size_t side)
 		if (line->primary || cell_differs(&line->cells[side]))
 			end = fmax(end, fmax(fabs(change->low), fabs(change->high)));
 	}
-	return comparison->has_intervals ? ceil(fmin(1.1 * end, 100)) : 100;
+	return ceil(fmin(1.1 * end, 100));
 }
 
 static double position(double change, double end)
@@ -43,12 +43,10 @@ static double position(double change, double end)
 
 static void put_plot(FILE *out, const struct interval *change, double end)
 {
-	if (!isfinite(change->value))
+	if (isnan(change->low))
 		return;
-	html_printf(out, "<div class=\"plot\">");
-	if (!isnan(change->low))
-		html_printf(out, "<i style=\"left:%.1f%%;right:%.1f%%\"></i>",
-			    position(change->low, end), 100 - position(change->high, end));
+	html_printf(out, "<div class=\"plot\"><i style=\"left:%.1f%%;right:%.1f%%\"></i>",
+		    position(change->low, end), 100 - position(change->high, end));
 	html_printf(out, "<b style=\"left:%.1f%%\"></b></div>", position(change->value, end));
 }
 
@@ -92,8 +90,8 @@ static void put_heading(struct compare_view *view, const char *heading, size_t f
 			html_printf(
 				out,
 				"<td class=\"wide dim\" style=\"text-align:center;vertical-align:bottom\">"
-				"-%.0f to +%.0f</td><th></th>",
-				axis, axis);
+				"&plusmn;%.0f%% or pp</td><th></th>",
+				axis);
 	}
 	html_printf(out, "</tr>\n");
 }

@@ -21,11 +21,13 @@ const char *compare_about(struct compare_view *view, size_t index)
 	const char *cores = "";
 
 	for (int type = 0; type < NR_CORE_TYPES; type++) {
-		if (type != CORE_ANY && side->cores[type])
-			cores = arena_printf(&view->arena, "%s%s (%s), ", cores, side->cores[type],
-					     words_core_type((enum core_type)type));
-		else if (side->cores[type] && *side->cores[type])
-			cores = arena_printf(&view->arena, "%s, ", side->cores[type]);
+		const char *title = side->cores[type],
+			   *kind = words_core_type((enum core_type)type);
+
+		if (title && *title && *kind)
+			cores = arena_printf(&view->arena, "%s%s (%s), ", cores, title, kind);
+		else if (title && (*title || *kind))
+			cores = arena_printf(&view->arena, "%s%s%s, ", cores, title, kind);
 	}
 	return arena_printf(&view->arena, "%s%zu run%s", cores, side->runs.nr,
 			    side->runs.nr == 1 ? "" : "s");

@@ -223,21 +223,22 @@ static int open_event(struct request *request)
 	return rc;
 }
 
-long syscall(long number, ...)
+long syscall(long sysno, ...)
 {
-	long word[6];
 	va_list words;
+	void *first;
+	long rest[5];
 
-	va_start(words, number);
-	for (int i = 0; i < 6; i++)
-		word[i] = va_arg(words, long);
+	va_start(words, sysno);
+	first = va_arg(words, void *);
+	for (int i = 0; i < 5; i++)
+		rest[i] = va_arg(words, long);
 	va_end(words);
-	if (number != SYS_perf_event_open)
-		return REAL(syscall)(number, word[0], word[1], word[2], word[3], word[4], word[5]);
+	if (sysno != SYS_perf_event_open)
+		return REAL(syscall)(sysno, first, rest[0], rest[1], rest[2], rest[3], rest[4]);
 	lock();
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-	return unlock_with(open_event(&(struct request){
-		(void *)word[0], (int)word[1], (int)word[2], (int)word[3], (unsigned)word[4] }));
+	return unlock_with(open_event(&(struct request){ first, (int)rest[0], (int)rest[1],
+							 (int)rest[2], (unsigned)rest[3] }));
 }
 
 static uint64_t *put_times(uint64_t *word, const struct group *group, uint64_t format)
@@ -283,12 +284,12 @@ static long read_event(const struct event *event, void *buffer, size_t size)
 	return (long)length;
 }
 
-ssize_t read(int fd, void *buffer, size_t size)
+ssize_t read(int fd, void *buf, size_t nbytes)
 {
 	if (!event_of(fd))
-		return REAL(read)(fd, buffer, size);
+		return REAL(read)(fd, buf, nbytes);
 	lock();
-	return unlock_with(read_event(events[fd], buffer, size));
+	return unlock_with(read_event(events[fd], buf, nbytes));
 }
 
 /* What read() becomes in a program built with _FORTIFY_SOURCE. */
