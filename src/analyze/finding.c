@@ -29,11 +29,14 @@ static const char *command_for(const struct results *results, const struct core_
 	    (recording->selection.core != CORE_ANY || !(core->time_share > 0.99) ||
 	     recording->selection.each_core))
 		only = arena_printf(arena, " --core=%s", core_type_names[core->core->type]);
-	if (!recording->command.nr)
-		workload = recording->system_wide ? "-a" : "COMMAND";
-	else if (*workload == '-')
-		workload = arena_printf(arena, "-- %s", workload);
-	return arena_printf(arena, "cpuperf %s%s %s", words, only, workload);
+	if (!recording->command.nr && !recording->system_wide)
+		workload = "COMMAND";
+	return arena_printf(arena, "cpuperf %s%s%s%s%s", words, only,
+			    recording->system_wide ? " -a" : "",
+			    *workload == '-' ? " -- " :
+			    *workload	     ? " " :
+					       "",
+			    workload);
 }
 
 static bool has_unshown_children(const struct section *section, const struct core_result *core,
