@@ -117,8 +117,10 @@ int metric_xml_select(const struct xml_sections *sections, const char *name, con
 	chain[0] = choices(sections, &list);
 	if (name || !*list)
 		chain[0] = name ? find(sections, name) : global;
-	if (!chain[0] && !name && !*list)
-		chain[0] = sections->all.nr && sections->all.at->base ? sections->all.at : NULL;
+	/* If each section is another's base, any leads to the cycle. */
+	vec_each(section, &sections->all)
+		if (!chain[0] && !name && !*list && section->base)
+			chain[0] = section;
 	if (!chain[0] && !*list)
 		return error_set(err, -EINVAL, "%s has no %s%s", path,
 				 name ? "section " : "<metric>", name ? name : "");

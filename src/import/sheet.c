@@ -5,12 +5,10 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "import/prescaled.h"
+
 #define MAX_READINGS 4000000
 #define MAX_MENTIONED 1000
-/* Stands in where a file gives only shares; too short for the analysis to take as a real time. */
-#define NOMINAL_NS 100.0
-/* perf cuts shares under 1% down to 0 in CSV. This still prints as 0.00. */
-#define LEAST_PERCENT 0.001
 
 static void forget_times(struct sheet *sheet)
 {
@@ -37,32 +35,6 @@ void sheet_init(struct sheet *sheet, struct input *input, struct recording *reco
 	forget_times(sheet);
 }
 
-/* A thread that slept, or a core of the other type, has no count but takes nothing from a sum. */
-static bool had_nothing_to_count(const struct reading *reading)
-{
-	return reading->status != STATUS_OK && reading->enabled_ns == 0;
-}
-
-static void add_part(struct scope *sum, const struct scope *part)
-{
-	for (size_t i = 0; i < part->readings.nr; i++) {
-		const struct reading *from = &part->readings.at[i];
-		struct reading *to = from->present ? scope_reading(sum, i) : NULL;
-
-		if (!to || (to->present && had_nothing_to_count(from)))
-			continue;
-		if (!to->present || had_nothing_to_count(to)) {
-			*to = *from;
-			continue;
-		}
-		to->count += from->count;
-		to->enabled_ns += from->enabled_ns;
-		to->running_ns += from->running_ns;
-		to->status = to->status > from->status ? to->status : from->status;
-	}
-	sum->nr_cpus += part->nr_cpus;
-}
-
 /* Cgroups can nest, so only a lone one makes a total. */
 static void add_totals(struct sheet *sheet)
 {
@@ -73,9 +45,9 @@ static void add_totals(struct sheet *sheet)
 			scopes[i].nr_cpus = 0;
 	for (size_t i = 1; i < sheet->parents.nr; i++)
 		if (sheet->parents.at[i] >= 0)
-			add_part(&scopes[sheet->parents.at[i]], &scopes[i]);
+			prescaled_add(&scopes[sheet->parents.at[i]], &scopes[i]);
 	if (sheet->nr_cgroups == 1 && !sheet->has_plain_lines)
-		add_part(&scopes[0], &scopes[1]);
+		prescaled_add(&scopes[0], &scopes[1]);
 }
 
 static void add_times(struct sheet *sheet)
@@ -174,7 +146,7 @@ static void keep_run(struct sheet *sheet)
 				&sheet->runs, name, *from->name ? from->label : sheet->run_label);
 
 			to->nr_cpus = 0;
-			add_part(to, from);
+			prescaled_add(to, from);
 		}
 		free(name);
 	}
@@ -257,18 +229,6 @@ static struct scope *scope_of(struct sheet *sheet, const struct count_line *line
 	return &sheet->counts.scopes.at[index];
 }
 
-static void set_times(struct reading *reading, double run_ns, double percent)
-{
-	double share = (percent < LEAST_PERCENT ? LEAST_PERCENT : percent) / 100;
-
-	if (reading->status != STATUS_OK) {
-		reading->enabled_ns = percent < 100 ? NOMINAL_NS : 0;
-		return;
-	}
-	reading->running_ns = run_ns > 0 ? run_ns : NOMINAL_NS * share;
-	reading->enabled_ns = share < 1 ? reading->running_ns / share : reading->running_ns;
-}
-
 /* Without headings, a measurement ends where the clock that began it comes again. */
 static bool starts_again(struct sheet *sheet, const struct count_line *line, struct scope *scope)
 {
@@ -300,7 +260,7 @@ static int store(struct sheet *sheet, const struct count_line *line, struct scop
 	reading = sheet->last_reading = scope_reading(scope, event->counter);
 	*reading =
 		(struct reading){ .count = line->value, .status = line->status, .present = true };
-	set_times(reading, line->run_ns, line->percent);
+	prescaled_set_share(reading, line->run_ns, line->percent);
 	if (event->is_clock && is_in_ns(sheet, line))
 		reading->count /= 1000000;
 	if (event->time >= 0 && line->status == STATUS_OK)
@@ -349,7 +309,7 @@ void sheet_set_percent(struct sheet *sheet, double percent)
 
 	if (!sheet->last_reading)
 		return;
-	set_times(sheet->last_reading, 0, percent);
+	prescaled_set_share(sheet->last_reading, 0, percent);
 	event = &sheet->listing.events.at[sheet->listing.last];
 	if (event->percent == 100)
 		event->percent = percent;

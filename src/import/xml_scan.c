@@ -49,25 +49,27 @@ static char *take(struct scanner *scanner, size_t length)
 	return text;
 }
 
+/* Also makes a value of several lines one. */
 static void decode_entities(char *text)
 {
-	static const char *const entities[] = { "<&lt;", ">&gt;", "&&amp;", "\"&quot;", "'&apos;" };
+	static const struct {
+		const char *name;
+		char meaning;
+	} entities[] = { { "&lt;", '<' },    { "&gt;", '>' }, { "&amp;", '&' }, { "&quot;", '"' },
+			 { "&apos;", '\'' }, { "\n", ' ' },   { "\r", ' ' },	{ "\t", ' ' } };
 	char *out = text;
 
-	while (*text) {
-		size_t length = 1;
+	for (size_t length; *text; text += length) {
+		char meaning = *text;
 
-		*out = *text;
-		for (size_t i = 0; *text == '&' && length == 1 && i < ARRAY_SIZE(entities); i++) {
-			if (strncmp(text, entities[i] + 1, strlen(entities[i] + 1)) == 0) {
-				length = strlen(entities[i] + 1);
-				*out = *entities[i];
+		length = 1;
+		for (size_t i = 0; i < ARRAY_SIZE(entities); i++) {
+			if (strncmp(text, entities[i].name, strlen(entities[i].name)) == 0) {
+				length = strlen(entities[i].name);
+				meaning = entities[i].meaning;
 			}
 		}
-		if (isspace((unsigned char)*out))
-			*out = ' ';
-		out++;
-		text += length;
+		*out++ = meaning;
 	}
 	*out = '\0';
 }
