@@ -73,7 +73,7 @@ static bool find_field(const struct format *format, const char *name, struct fie
 		return true;
 	}
 	span_each(row, catalog_formats,
-		  catalog_format(format)) if (strcmp(table_word(row->term), name) ==
+		  catalog_format(format)) if (strcasecmp(table_word(row->term), name) ==
 					      0) return field_parse(field, table_word(row->bits));
 	return format->pmu && pmu_field(format->pmu, name, field);
 }
@@ -84,7 +84,7 @@ static const char *event_in(const struct term *term, const struct format *format
 
 	if (!term->value)
 		return find_field(format, term->name, &field) ? NULL : term->name;
-	if (strcmp(term->name, "event") == 0 && isalpha((unsigned char)*term->value))
+	if (strcasecmp(term->name, "event") == 0 && isalpha((unsigned char)*term->value))
 		return term->value;
 	return NULL;
 }

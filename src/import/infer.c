@@ -37,8 +37,8 @@ static unsigned types_knowing(const struct cpu *cpu, const struct counter *count
 
 static bool is_raw(const struct counter *counter)
 {
-	return strstr(counter->name, "event=") ||
-	       (counter->name[0] == 'r' && strpbrk(counter->name, "0123456789") &&
+	return strcasestr(counter->name, "event=") ||
+	       (strchr("rR", counter->name[0]) && strpbrk(counter->name, "0123456789") &&
 		strchr(":",
 		       counter->name[1 + strspn(counter->name + 1, "0123456789abcdefABCDEF")]));
 }

@@ -98,6 +98,8 @@ test_raw_encodings_are_matched_to_names() {
 		'1.000000000;1500;;cpu_atom/event=0xc2,umask=0x0/;9000;100.00;;' >toplev.csv
 	report --cpu=alderlake toplev.csv
 	has out '^1,,ecore,node,retiring,30,' # of 5 slots a cycle
+	awk '{ print toupper($0) }' toplev.csv | report --cpu=alderlake
+	has out '^1,,ecore,node,retiring,30,'
 }
 
 test_what_perf_itself_prints() {
