@@ -12,10 +12,18 @@
 
 #define wrong(err, ...) error_set(err, -EINVAL, __VA_ARGS__)
 
-static bool is_whole(const json_t *value, json_int_t least, json_int_t most)
+/* Other tools may write 1 back as 1.0. */
+static bool is_whole(const json_t *value, double least, double most)
 {
-	return json_is_integer(value) && json_integer_value(value) >= least &&
-	       json_integer_value(value) <= most;
+	double number = json_number_value(value);
+
+	return json_is_number(value) && number >= least && number <= most && number == rint(number);
+}
+
+/* 0 if it is absent or out of range. */
+static int whole_value(const json_t *value)
+{
+	return is_whole(value, -1, INT_MAX) ? (int)json_number_value(value) : 0;
 }
 
 static bool is_texts(const json_t *value)
@@ -60,7 +68,7 @@ static const char *take_field(const struct schema_field *field, void *place, con
 		return json_is_boolean(value) ? NULL : "true or false";
 	case SCHEMA_UNSIGNED:
 	case SCHEMA_INT:
-		*(int *)place = (int)json_integer_value(value);
+		*(int *)place = whole_value(value);
 		return is_whole(value, field->type == SCHEMA_INT ? -1 : 0, MAX_NUMBER) ?
 			       NULL :
 			       "a whole number in its range";
@@ -199,12 +207,12 @@ static int take_reading(const struct recording *recording, const json_t *list, s
 		return wrong(
 			err,
 			"a reading must be [counter, count, enabled_ns, running_ns], with no negative time, and then perhaps a status");
-	if (!is_whole(index, 0, (json_int_t)recording->counters.nr - 1))
+	if (!is_whole(index, 0, (double)recording->counters.nr - 1))
 		return wrong(err, "a reading is of none of the %zu counters",
 			     recording->counters.nr);
-	place = scope_reading(scope, json_integer_value(index));
+	place = scope_reading(scope, whole_value(index));
 	if (place->present)
-		return wrong(err, "counter %lld is read twice", json_integer_value(index));
+		return wrong(err, "counter %d is read twice", whole_value(index));
 	reading.status = status;
 	*place = reading;
 	return 0;
@@ -229,7 +237,7 @@ static int take_scope(const struct recording *recording, const json_t *object,
 	scope = counts_scope(counts, name, json_string_value(label));
 	if (counts->scopes.nr == before || (before && !*name))
 		return wrong(err, "the scope \"%s\" is repeated or out of place", name);
-	scope->nr_cpus = json_integer_value(cpus);
+	scope->nr_cpus = whole_value(cpus);
 	for (size_t i = 0; rc == 0 && i < json_array_size(readings); i++)
 		rc = take_reading(recording, json_array_get(readings, i), scope, err);
 	return rc < 0 ? error_prefix(err, rc, "in the scope \"%s\", ", name) : 0;
@@ -249,7 +257,7 @@ int recording_take_counts(const struct recording *recording, const json_t *objec
 	if (!json_is_array(scopes))
 		return wrong(err, "a measurement must have a list of \"scopes\"");
 	counts->time_s = json_is_number(time) ? json_number_value(time) : NAN;
-	counts->run = json_integer_value(run);
+	counts->run = whole_value(run);
 	for (size_t i = 0; i < json_array_size(scopes); i++) {
 		int rc = take_scope(recording, json_array_get(scopes, i), counts, err);
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include "import/recording_json.h"
 
+#include <malloc.h>
 #include <stdint.h>
 
 #include "import/recording_fields.h"
@@ -19,6 +20,8 @@ struct reader {
 	bool in_results; /* among the lines of a document that hold one result each */
 	int rc; /* of reading lines */
 	size_t nr_measurements;
+	struct arena objects; /* holds the last one parsed */
+	size_t parsed_size;
 };
 
 static bool is_between(const struct input *input, const char *start, const char *end)
@@ -44,7 +47,8 @@ static int next_line(struct reader *reader)
 	if (rc <= 0)
 		return rc;
 	reader->offset = 0;
-	reader->in_results = strcmp(input->text, "\"results\":[") == 0;
+	reader->in_results = strcmp(input->text, "\"results\":[") == 0 ||
+			     strcmp(input->text, "\"verdicts\":[") == 0;
 	if (is_between(input, "{\"type\":\"measurement\",", "]}") &&
 	    (results = strstr(input->text, "]}],\"results\":[{\"scope\":")))
 		input->length = stpcpy(results, "]}]}") - input->text;
@@ -81,10 +85,11 @@ static size_t feed(void *buffer, size_t size, void *context)
 		if (reader->rc <= 0)
 			return 0;
 	}
-	if (reader->fed > RECORDING_MAX_OBJECT) {
-		reader->rc = input_error(input, reader->err,
-					 "this JSON object is over the limit of %zu MiB",
-					 RECORDING_MAX_OBJECT >> 20);
+	if (reader->fed > RECORDING_MAX_OBJECT || reader->parsed_size > RECORDING_MAX_PARSED) {
+		reader->rc = input_error(
+			input, reader->err,
+			"this JSON object is over the limit of %zu MiB, or %zu MiB once parsed",
+			RECORDING_MAX_OBJECT >> 20, RECORDING_MAX_PARSED >> 20);
 		return 0;
 	}
 	if (reader->offset == input->length) {
@@ -100,8 +105,38 @@ static size_t feed(void *buffer, size_t size, void *context)
 	return size;
 }
 
-/* Returns 1, 0 at the end, -ENODATA if the input ends within the object, or another failure. */
-static int next_object(struct reader *reader, json_t **object)
+/* jansson's allocator takes no context, so for the length of one call it is found here. */
+static struct reader *parsing;
+
+static void *parser_alloc(size_t size)
+{
+	parsing->parsed_size += size;
+	return arena_alloc(&parsing->objects, 1, size);
+}
+
+static void parser_free(void *block)
+{
+}
+
+/* An arena spares a fifth of the time, which would go to thousands of small blocks. */
+static const json_t *parse(struct reader *reader, json_error_t *problem)
+{
+	const json_t *object;
+
+	arena_free(&reader->objects);
+	reader->parsed_size = 0;
+	parsing = reader;
+	json_set_alloc_funcs(parser_alloc, parser_free);
+	object = json_load_callback(feed, reader, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES,
+				    problem);
+	json_set_alloc_funcs(malloc, free);
+	parsing = NULL;
+	return object;
+}
+
+/* The object lasts until the next call. Returns 1, 0 at the end, -ENODATA if the input ends within
+ * the object, or another failure. */
+static int next_object(struct reader *reader, const json_t **object)
 {
 	json_error_t problem;
 	int rc = skip_space(reader);
@@ -110,8 +145,7 @@ static int next_object(struct reader *reader, json_t **object)
 		return rc;
 	reader->fed = 0;
 	reader->first_line = reader->input->line;
-	*object = json_load_callback(feed, reader, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES,
-				     &problem);
+	*object = parse(reader, &problem);
 	if (*object) {
 		reader->offset -= reader->fed - problem.position;
 		return 1;
@@ -140,7 +174,7 @@ static bool says(const json_t *object, const char *key, const char *word)
 
 static int check_version(const json_t *object, struct error *err)
 {
-	json_int_t version = json_integer_value(json_object_get(object, "version"));
+	double version = json_number_value(json_object_get(object, "version"));
 
 	if (!says(object, "format", RECORDING_FORMAT))
 		return error_set(
@@ -152,7 +186,7 @@ static int check_version(const json_t *object, struct error *err)
 	if (version > RECORDING_VERSION)
 		return error_set(
 			err, -EINVAL,
-			"the recording is of format version %lld, and this cpuperf reads up to %d; use a newer cpuperf",
+			"the recording is of format version %g, and this cpuperf reads up to %d; use a newer cpuperf",
 			version, RECORDING_VERSION);
 	return 0;
 }
@@ -205,12 +239,11 @@ static int take_line(struct reader *reader, const json_t *object)
 
 static int read_stream(struct reader *reader)
 {
-	json_t *object = NULL;
+	const json_t *object = NULL;
 	int rc;
 
 	while ((rc = next_object(reader, &object)) > 0) {
 		rc = take_line(reader, object);
-		json_decref(object);
 		if (rc != 0)
 			return rc < 0 ? rc : 0;
 	}
@@ -228,7 +261,7 @@ static int read_recording(struct reader *reader)
 {
 	struct recording *recording = reader->recording;
 	struct error *err = reader->err;
-	json_t *first = NULL;
+	const json_t *first = NULL;
 	int rc = next_object(reader, &first);
 
 	if (rc <= 0)
@@ -239,29 +272,40 @@ static int read_recording(struct reader *reader)
 	if (rc == 0)
 		rc = says(first, "type", "header") ? read_stream(reader) :
 						     read_document(reader, first);
-	json_decref(first);
 	if (rc == 0 && !reader->nr_measurements)
 		return input_error(reader->input, err,
 				   "the recording ends with no measurement in it");
 	return rc ?: skip_space(reader);
 }
 
+static int read_file(struct reader *reader)
+{
+	struct recording *recording = reader->recording;
+	int rc = read_recording(reader);
+
+	if (rc > 0 && recording->sequel && recording->selection.mode == MODE_TOPDOWN) {
+		reader->recording = recording->sequel;
+		reader->recording->source = recording->source;
+		reader->nr_measurements = 0;
+		rc = read_recording(reader);
+		rc = rc ?: reader->recording->selection.mode != MODE_PROFILE;
+	}
+	if (rc > 0)
+		return input_error(
+			reader->input, reader->err,
+			"more follows the end of the recording; keep each in a file of its own");
+	return rc;
+}
+
 int recording_json_read(struct input *input, struct recording *recording,
 			const struct counts_sink *sink, struct error *err)
 {
 	struct reader reader = { input, recording, sink, err, .offset = SIZE_MAX };
-	int rc = read_recording(&reader);
+	int rc;
 
-	if (rc > 0 && recording->sequel && recording->selection.mode == MODE_TOPDOWN) {
-		reader.recording = recording->sequel;
-		reader.recording->source = recording->source;
-		reader.nr_measurements = 0;
-		rc = read_recording(&reader);
-		rc = rc ?: reader.recording->selection.mode != MODE_PROFILE;
-	}
-	if (rc > 0)
-		return input_error(
-			input, err,
-			"more follows the end of the recording; keep each in a file of its own");
+	/* Else the heap shrinks after each object, and the next one faults it back in. */
+	mallopt(M_TOP_PAD, 2 << 20);
+	rc = read_file(&reader);
+	arena_free(&reader.objects);
 	return rc;
 }

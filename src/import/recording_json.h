@@ -8,6 +8,7 @@
 
 /* Of one JSON object: a whole document less its results, or a line of a stream. */
 #define RECORDING_MAX_OBJECT ((size_t)64 << 20)
+#define RECORDING_MAX_PARSED ((size_t)1 << 30) /* the memory that its values may take */
 #define RECORDING_MAX_COUNTERS 65536
 
 /* Of one measurement: over its scopes, the sum of the highest counter number that each uses. */

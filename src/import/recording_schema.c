@@ -7,14 +7,15 @@ static const char *const mode_names[] = { "stat", "topdown", "profile", "import"
 static const char *const definition_kinds[] = { "metric", "node", "helper" };
 
 #define PLACE(member) .offset = offsetof(OWNER, member), .size = sizeof(((OWNER *)0)->member)
-#define NAMED(name, member, type) \
+#define NAMED(key, member, kind) \
 	{ \
-		name, SCHEMA_##type, PLACE(member) \
+		.name = key, .type = SCHEMA_##kind, PLACE(member) \
 	}
 #define FIELD(member, type) NAMED(#member, member, type)
 #define CHOICE(member, list) \
 	{ \
-#member, SCHEMA_ENUM, PLACE(member), .names = list, .nr_names = ARRAY_SIZE(list) \
+		.name = #member, .type = SCHEMA_ENUM, PLACE(member), .names = list, \
+		.nr_names = ARRAY_SIZE(list) \
 	}
 
 #define OWNER struct recording

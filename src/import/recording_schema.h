@@ -26,10 +26,10 @@ enum schema_type {
  * name. */
 struct schema_field {
 	const char *name;
-	enum schema_type type;
 	size_t offset, size;
 	const char *const *names; /* of an enum's values */
 	int nr_names;
+	enum schema_type type;
 };
 
 /* Each describes the struct of its name. */

@@ -3,6 +3,8 @@
 
 #include "render/wording.h"
 
+#define MOST_RANKS 32
+
 struct column_choice {
 	bool chosen;
 	size_t column;
@@ -53,6 +55,9 @@ static void add_lines(struct grid *grid, const struct results *results, struct a
 			line.seconds =
 				scope_tool_count(scope, results->recording, "duration_time") / 1e9;
 		}
+		line.outlier = scope_id(scope, "rank") &&
+			       scope_tool_count(scope, results->recording, "outlier") > 0;
+		grid->has_outliers |= line.outlier;
 		grid->has_trees |= section_has_tree(line.section);
 		grid->lines[grid->nr_lines++] = line;
 	}
@@ -65,7 +70,9 @@ static bool deserves_column(const struct builder *builder, const struct section 
 {
 	const struct selection *selection = &builder->results->recording->selection;
 
-	if (builder->grid.has_regions && row->kind == ROW_COUNT && strcmp(row->name, "calls") == 0)
+	/* A line shows these in its own way. */
+	if (row->kind == ROW_COUNT &&
+	    strcmp(row->name, builder->grid.has_regions ? "calls" : "outlier") == 0)
 		return false;
 	if (row->kind == ROW_COUNT)
 		return selection_shows_counts(selection) &&
@@ -150,4 +157,17 @@ struct grid grid_build(const struct results *results, struct roster *roster, str
 		fill_line(&builder, &grid->lines[i], arena);
 	vec_free(&builder.choices);
 	return builder.grid;
+}
+
+size_t grid_fold_ranks(struct grid *grid)
+{
+	size_t before = grid->nr_lines;
+
+	if (before <= MOST_RANKS || !scope_id(grid->lines->section->scope, "rank"))
+		return 0;
+	grid->nr_lines = 0;
+	for (size_t i = 0; i < before; i++)
+		if (grid->lines[i].outlier)
+			grid->lines[grid->nr_lines++] = grid->lines[i];
+	return before - grid->nr_lines;
 }

@@ -10,6 +10,7 @@ struct grid_line {
 	const char *label;
 	unsigned depth; /* of a nested region */
 	double calls, seconds; /* of a region; else NAN */
+	bool outlier; /* a rank that stands apart from the others */
 	const struct row **cells; /* by column; NULL where the scope lacks the figure */
 };
 
@@ -23,7 +24,7 @@ struct grid {
 	size_t nr_lines;
 	struct grid_column *columns;
 	size_t nr_columns;
-	bool has_regions, has_trees;
+	bool has_regions, has_trees, has_outliers;
 };
 
 /*
@@ -31,6 +32,9 @@ struct grid {
  * only saves work from one call to the next.
  */
 struct grid grid_build(const struct results *results, struct roster *roster, struct arena *arena);
+
+/* Of many ranks, keeps only the outliers. Returns how many lines that took away. */
+size_t grid_fold_ranks(struct grid *grid);
 
 bool section_has_tree(const struct section *section);
 

@@ -8,9 +8,11 @@
 static const char style[] =
 	".icicle{position:relative;margin:.8rem 0}\n"
 	".icicle div{position:absolute;height:2.9em;background:var(--c);overflow:hidden;"
-	"border:1px solid var(--card);border-radius:4px;line-height:1.25}\n"
+	"border:1px solid var(--card);border-radius:4px;line-height:1.25;"
+	"container-type:inline-size}\n"
 	".icicle b,.icicle span{display:block;font-size:.87em;padding:0 .4em;overflow:hidden;"
 	"white-space:nowrap;text-overflow:ellipsis}.icicle b{font-weight:600;margin-top:.3em}\n"
+	"@container(max-width:3.7em){.icicle b,.icicle span{display:none}}\n"
 	".icicle .marked{outline:2px solid var(--text);outline-offset:-2px}\n"
 	".stack{display:flex;height:.9em;margin-top:.2em}.stack div{background:var(--c)}\n"
 	".gauge{width:30%;min-width:5rem}.list td:last-child{width:35%}"

@@ -73,8 +73,8 @@ static void put_stacks(FILE *out, const struct section *section, struct arena *a
 static void put_line(FILE *out, const struct grid *grid, const struct grid_line *line,
 		     struct arena *arena)
 {
-	html_printf(out, "<tr><td class=\"name\" style=\"padding-left:%.1fem\">%s</td>",
-		    0.4 + line->depth, line->label);
+	html_printf(out, "<tr><td class=\"name\" style=\"padding-left:%.1fem\">%s%s</td>",
+		    0.4 + line->depth, line->label, line->outlier ? " (outlier)" : "");
 	if (grid->has_regions)
 		html_printf(out, "<td class=\"num\">%s</td><td class=\"num\">%s</td>",
 			    number_grouped(line->calls).text, number_duration(line->seconds).text);

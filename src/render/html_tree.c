@@ -5,9 +5,6 @@
 
 #define ROW_HEIGHT_EM 2.9
 
-/* Below this part of the width, a label would be only a sliver. */
-#define LEAST_LABELLED 0.045
-
 static double drawn_share(const struct row *row)
 {
 	return row_is_known(row) && row->status != STATUS_SUSPECT ? fmax(row->share, 0) : 0;
@@ -18,6 +15,13 @@ struct span {
 	double left, width;
 };
 
+/* A node whose parent is missing is no part of the ancestor that it is listed under. */
+static bool is_child(const struct tree_node *node, const struct tree_node *parent)
+{
+	return node->parent == parent &&
+	       (!parent || node->row->metric->parent == parent->row->metric);
+}
+
 /* Deep nodes overlap, and may add up to more than their parent: they are then shrunk to fit it. */
 static void place_children(const struct tree *tree, const struct tree_node *parent,
 			   struct span room, struct span *spans)
@@ -25,10 +29,10 @@ static void place_children(const struct tree *tree, const struct tree_node *pare
 	double sum = 0, scale;
 
 	for (size_t i = 0; i < tree->nr; i++)
-		sum += tree->at[i].parent == parent ? drawn_share(tree->at[i].row) : 0;
+		sum += is_child(&tree->at[i], parent) ? drawn_share(tree->at[i].row) : 0;
 	scale = sum > room.width ? room.width / sum : 1;
 	for (size_t i = 0; i < tree->nr; i++) {
-		if (tree->at[i].parent != parent)
+		if (!is_child(&tree->at[i], parent))
 			continue;
 		spans[i] = (struct span){ room.left, drawn_share(tree->at[i].row) * scale };
 		room.left += spans[i].width;
@@ -71,8 +75,8 @@ static void put_icicle(FILE *out, const struct tree *tree, const struct core_res
 			node->hue, tree_mark(core, node->row) ? " marked" : "", 100 * spans[i].left,
 			100 * spans[i].width, node->depth * ROW_HEIGHT_EM, node->row->name, value,
 			node->row->metric->def.about);
-		if (spans[i].width >= LEAST_LABELLED)
-			html_printf(out, "<b>%s</b><span>%s</span>", node->row->name, value);
+
+		html_printf(out, "<b>%s</b><span>%s</span>", node->row->name, value);
 		fputs("</div>\n", out);
 	}
 	fputs("</div>\n", out);

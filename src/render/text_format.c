@@ -117,11 +117,22 @@ static void put_scopes(struct canvas *canvas, const struct results *results, str
 {
 	struct text_state *state = canvas->state;
 	struct grid grid = grid_build(results, &state->roster, arena);
+	size_t folded = canvas->all_nodes ? 0 : grid_fold_ranks(&grid);
 	struct text_headings headings = { 0 };
 
 	text_table(&canvas->text, &grid, NULL, &headings, arena);
 	if (grid.has_trees)
 		text_stacks(&canvas->text, &grid, NULL, &headings, arena);
+	if (grid.has_outliers)
+		text_aside(&canvas->text, "(! an outlier among the ranks)");
+	if (folded && !grid.nr_lines)
+		text_newline(&canvas->text);
+	if (folded)
+		text_aside(&canvas->text,
+			   arena_printf(
+				   arena,
+				   "(%zu ranks that do not stand apart; see them with --all-nodes)",
+				   folded));
 	if (canvas->all_nodes ||
 	    (grid.nr_lines <= MOST_TREES && (grid.has_regions || !results_main(results))))
 		put_scope_trees(canvas, &grid, arena);

@@ -48,7 +48,7 @@ void text_label(struct text *text, const struct grid *grid, const struct grid_li
 	if (time)
 		text_right(text, time, TIME_WIDTH);
 	if (has_labels(grid)) {
-		text_put(text, " ");
+		text_inked(text, INK_RED, line->outlier ? "!" : " ");
 		text_pad(text, start);
 		text_fit(text, line->label, width - start);
 	}
@@ -146,7 +146,7 @@ void text_table(struct text *text, const struct grid *grid, const char *time,
 
 	for (size_t i = 0; i < grid->nr_columns; i++)
 		page.titles[i] = grid->columns[i].heading;
-	while (page.first < grid->nr_columns || page.regions) {
+	while (grid->nr_lines && (page.first < grid->nr_columns || page.regions)) {
 		uint64_t heading = 1 + page.label_width + page.first;
 
 		page_fill(&page, text, grid);

@@ -93,6 +93,19 @@ test_regions_are_nested() {
 		$'  a 2 5.00 ms 4,000\n    in 20 2.00 ms 3,000\n  a-b 1 1.00 us 7'
 }
 
+test_of_many_ranks_only_the_outliers_are_listed() {
+	local scopes=('{"scope":"","readings":[[0,9,0,0]]}') rank
+	for rank in {0..39}; do
+		scopes+=("{\"scope\":\"rank:$rank\",\"readings\":[[0,5,0,0],[1,$((rank == 17)),0,0]]}")
+	done
+	recording '{"name":"faults"},{"name":"outlier","pmu":"tool","row":1}' "${scopes[@]}"
+	run 0 cpuperf report run.json
+	same "$(grep -E 'rank [0-9]' out | tr -s ' ')" '! rank 17 5'
+	has out '39 ranks'
+	run 0 cpuperf report --all-nodes run.json
+	same "$(grep -cE 'rank [0-9]' out)" 40
+}
+
 # Twenty calls of 1 to 20 us: the sum is 210, the median 10.5, and the 19th of 20 is 19.
 test_dispatches_are_gathered_by_kernel() {
 	awk 'BEGIN { print "Index,KernelName,BeginNs,EndNs,HIT[0],HIT[1]"; print "0,small,1000,31000,5,5"
