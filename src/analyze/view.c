@@ -328,8 +328,10 @@ int view_compile(struct view *view, const struct core *core, struct model *model
 	int rc;
 
 	*view = (struct view){ .core = core, .model = model };
-	view->missing = recording->selection.mode == MODE_IMPORT ? STATUS_NOT_COUNTED :
-								   STATUS_NOT_SUPPORTED;
+	view->missing =
+		recording->selection.mode == MODE_IMPORT || recording->selection.afterwards ?
+			STATUS_NOT_COUNTED :
+			STATUS_NOT_SUPPORTED;
 	compiler.binder = binder_new(model, &source, &view->program);
 	find_modes(&compiler);
 	vec_each(figure, &figures->all)

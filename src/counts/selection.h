@@ -32,6 +32,8 @@ struct selection {
 	bool each_core; /* one run on each type: every counter names its type, and there are no
 			   totals */
 	unsigned exclude; /* EXCLUDE_* for every event that names no privilege level itself */
+	bool afterwards; /* levels, node or metrics were chosen later, so may not have been counted
+			  */
 	bool no_multiplex;
 	bool no_scale;
 	definition_list definitions; /* the user's own, which override all others */

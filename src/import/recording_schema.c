@@ -49,13 +49,11 @@ const struct schema_field schema_platform[] = {
 
 #define OWNER struct selection
 const struct schema_field schema_selection[] = {
-	CHOICE(mode, mode_names),      FIELD(events, TEXT),
-	FIELD(metrics, TEXT),	       FIELD(mentioned, TEXT),
-	FIELD(preset, TEXT),	       FIELD(node, TEXT),
-	FIELD(level, UNSIGNED),	       FIELD(detail, UNSIGNED),
-	CHOICE(core, core_type_names), FIELD(each_core, BOOL),
-	FIELD(exclude, UNSIGNED),      FIELD(no_multiplex, BOOL),
-	FIELD(no_scale, BOOL),	       { 0 },
+	CHOICE(mode, mode_names),  FIELD(events, TEXT),	     FIELD(metrics, TEXT),
+	FIELD(mentioned, TEXT),	   FIELD(preset, TEXT),	     FIELD(node, TEXT),
+	FIELD(level, UNSIGNED),	   FIELD(detail, UNSIGNED),  CHOICE(core, core_type_names),
+	FIELD(each_core, BOOL),	   FIELD(exclude, UNSIGNED), FIELD(afterwards, BOOL),
+	FIELD(no_multiplex, BOOL), FIELD(no_scale, BOOL),    { 0 },
 };
 #undef OWNER
 

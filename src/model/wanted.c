@@ -23,7 +23,7 @@ static bool is_within(const struct metric *node, const struct metric *top)
 static enum want want_node(const struct metric *node, const struct selection *selection,
 			   const struct metric *top)
 {
-	bool measured = selection->mode != MODE_IMPORT;
+	bool measured = selection->mode != MODE_IMPORT && !selection->afterwards;
 	unsigned level = selection->level;
 
 	if (!level)

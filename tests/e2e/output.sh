@@ -15,6 +15,7 @@ test_a_missing_command_keeps_the_old_files() {
 	echo old >kept
 	echo old >saved
 	run 127 count -o kept --save saved ./missing
+	has err missing
 	same "$(cat kept saved)" $'old\nold'
 	same "$(drafts)" ''
 }

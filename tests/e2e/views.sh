@@ -47,7 +47,7 @@ test_text_is_ascii_within_80_columns() {
 test_utf8_follows_the_locale_and_colour_the_terminal() {
 	need script
 	cp "$SOURCE/examples/zen4.csv" .
-	LC_ALL=de_DE.UTF-8 run 0 cpuperf report --cpu zen4 zen4.csv
+	LC_ALL=C.UTF-8 run 0 cpuperf report --cpu zen4 zen4.csv
 	has out '█.*◄ bottleneck'
 	has out '^Recorded elsewhere'
 	lacks out $'\e'

@@ -73,9 +73,20 @@ static struct recording *full_recording(void)
 	recording->platform =
 		(struct platform){ "cpu", "id", "brand", "host", "6.12", true,	      true,
 				   2,	  32,	24,	 3,	 4,	 2995200000.5 };
-	recording->selection =
-		(struct selection){ MODE_TOPDOWN, "e",	"m", "n",  "panel", "node", 3, 2,
-				    CORE_E,	  true, 5,   true, true,    { 0 } };
+	recording->selection = (struct selection){ .mode = MODE_TOPDOWN,
+						   .events = "e",
+						   .metrics = "m",
+						   .mentioned = "n",
+						   .preset = "panel",
+						   .node = "node",
+						   .level = 3,
+						   .detail = 2,
+						   .core = CORE_E,
+						   .each_core = true,
+						   .exclude = 5,
+						   .afterwards = true,
+						   .no_multiplex = true,
+						   .no_scale = true };
 	vec_add(&recording->selection.definitions,
 		(struct definition){ DEFINITION_HELPER, "a", "b", "c", "d", "e", "f", 0.1, "g", "h",
 				     "i", "j", "k", "l", "m", 7 });
@@ -117,7 +128,7 @@ static void assert_same_recording(const struct recording *a, const struct record
 	ck_assert(a->platform.tsc_hz == b->platform.tsc_hz &&
 		  a->platform.nr_packages == b->platform.nr_packages);
 	ck_assert(a->selection.each_core == b->selection.each_core &&
-		  a->selection.core == b->selection.core);
+		  a->selection.core == b->selection.core && b->selection.afterwards);
 	ck_assert(a->selection.definitions.at->scale == b->selection.definitions.at->scale);
 	ck_assert(a->rank == b->rank && a->inflated == b->inflated && a->nr_runs == b->nr_runs);
 	ck_assert_str_eq(a->command.at[0], b->command.at[0]);
