@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "collect/affinity.h"
-#include "doctor/diagnosis.h"
 #include "profile/sampler.h"
 #include "profile/summary.h"
 
@@ -133,10 +132,9 @@ static void note_scarcity(struct profiler *profiler, uint64_t samples)
 
 	if (!samples && by_default && event && event->kind == EVENT_CORE &&
 	    !profiler->options->sampling.period && profiler->cpu_ns > NS_PER_S / 10) {
-		struct diagnosis diagnosis = diagnose_dead_pmu(profiler->cpu);
-
-		recording_note(recording, "There are no samples: %s. Try -e cpu-clock.",
-			       diagnosis.why);
+		recording_note(
+			recording,
+			"The program ran, but the PMU gave no samples, as happens in some virtual machines. Try -e cpu-clock.");
 	} else if (!samples) {
 		recording_note(recording,
 			       "There are no samples: the event did not occur often enough, as "

@@ -163,7 +163,6 @@ test_the_default_is_cycles_or_else_the_clock() {
 }
 
 test_a_node_picks_each_core_types_event_at_the_best_precision() {
-	(($(nproc) > 1)) || skip "the fake hybrid samples on two real CPUs"
 	fake_machine raptorlake
 	run 0 fake raptorlake cpuperf profile --node dram_bound --format=csv -o - true
 	has out '^,,pcore,count,MEM_LOAD_RETIRED.L3_MISS,'

@@ -152,7 +152,9 @@ static int open_real(const struct event *event, const struct request *request)
 		attr.config1 = attr.precise_ip = 0;
 	}
 	attr.size = sizeof(attr);
-	fd = REAL(syscall)(SYS_perf_event_open, &attr, request->pid, request->cpu,
+	/* The real machine may have fewer CPUs. */
+	fd = REAL(syscall)(SYS_perf_event_open, &attr, request->pid,
+			   request->cpu < sysconf(_SC_NPROCESSORS_ONLN) ? request->cpu : 0,
 			   event_of(request->group_fd) ? -1 : request->group_fd, request->flags);
 	return fd < 0 ? -errno : (int)fd;
 }
