@@ -154,6 +154,9 @@ test_an_unpinned_hybrid_keeps_its_core_types_apart() {
 test_recordings_of_several_runs() {
 	run 0 fake zen4 cpuperf stat -e instructions -r 3 --save a.json sh -c "$(growing 1 2 3)"
 	run 0 fake zen4 cpuperf stat -e instructions -r 3 --save b.json sh -c "$(growing 4 5 6)"
+	run 0 cpuperf report --format=csv a.json
+	near "$(cell out value instructions)" 6e9 1
+	near "$(cell out error instructions)" 7.452e9 1e6
 	run 0 cpuperf compare --format=csv a.json b.json
 	near "$(cell out value instructions '' difference:B)" 9e9 1
 	near "$(cell out error instructions '' side:A)" 7.452e9 1e6
