@@ -143,13 +143,14 @@ static void check_sharing(struct checkup *checkup)
 {
 	const struct platform *platform = machine_platform(checkup->cpu->machine);
 
-	if (platform->watchdog)
+	/* POWER's watchdog runs on a timer. */
+	if (platform->watchdog && checkup->cpu->cores[0].family != FAMILY_POWER)
 		check_fault(
 			checkup_add(checkup, "watchdog", CORE_ANY,
 				    "the NMI watchdog holds a counter, so events take more turns"),
 			HEALTH_LIMITED, "watchdog", "Run `sudo sysctl kernel.nmi_watchdog=0`.");
 	else
-		checkup_add(checkup, "watchdog", CORE_ANY, "off, so it holds no counter");
+		checkup_add(checkup, "watchdog", CORE_ANY, "the NMI watchdog holds no counter");
 	if (platform->threads_per_core > 1)
 		check_fault(
 			checkup_add(checkup, "smt", CORE_ANY,

@@ -73,7 +73,7 @@ void hardware_check_free(struct checkup *checkup, const struct core *core)
 		cpu, core, core->family == FAMILY_POWER ? "L1-icache-loads" : "branches",
 		&checkup->arena);
 	unsigned nr_all = nr_general(core, &event), nr_free = nr_all;
-	/* Intel and POWER have a counter just for cycles, which the watchdog takes. */
+	/* On Intel the watchdog takes a fixed counter instead. */
 	unsigned nr_excused =
 		core->family == FAMILY_AMD && machine_platform(cpu->machine)->watchdog;
 	struct check *check;

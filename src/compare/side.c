@@ -3,9 +3,10 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 /* Linux folds each CPU's count of resident pages into the total in batches of 32 or more. */
-#define RESIDENT_STEP_BYTES (32 * 4096)
+#define RESIDENT_STEP_BYTES (32.0 * getpagesize())
 /* It splits CPU time into user and kernel by sampling at the tick, usually 250 times a second. */
 #define TICK_S 0.004
 /* Arithmetic on equal counts need not give quite equal results. */
