@@ -26,6 +26,7 @@ static void override_selection(struct selection *selection, const struct import_
 		selection->node = options->node;
 	if (options->metrics)
 		selection->metrics = options->metrics;
+	selection->afterwards |= options->level || options->node || options->metrics;
 	if (options->definitions)
 		vec_each(definition, options->definitions)
 			vec_add(&selection->definitions, *definition);

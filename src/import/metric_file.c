@@ -55,7 +55,7 @@ int metric_files_load(const char *const *paths, size_t nr, const char *section, 
 
 	for (size_t i = 0; i < nr; i++) {
 		char *text;
-		size_t size;
+		size_t size, nr_before = definitions->nr;
 		int rc = file_read(paths[i], MAX_METRIC_FILE, &text, &size, err);
 
 		if (rc < 0)
@@ -69,6 +69,9 @@ int metric_files_load(const char *const *paths, size_t nr, const char *section, 
 		free(text);
 		if (rc < 0)
 			return rc;
+		if (definitions->nr == nr_before)
+			return error_set(err, -EINVAL,
+					 "%s defines no metric; see cpuperf-metrics(5)", paths[i]);
 	}
 	if (section && !has_sections)
 		return error_set(err, -EINVAL, "--section needs --metrics with rocprof's XML");

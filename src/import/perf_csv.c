@@ -166,6 +166,9 @@ static bool parse_line(struct csv_reader *reader, char *text)
 	const struct csv_row *row = &reader->row;
 	size_t skip;
 
+	/* Most rows of a long file go on with the interval of the one before. */
+	if (*row->time && strncmp(text + strspn(text, " "), row->time, strlen(row->time)) == 0)
+		return parse_text(reader, text);
 	memcpy(reader->copy, text, reader->sheet.input->length + 1);
 	if (parse_text(reader, text) && (row->has_exact_time || perf_is_value(row->line.value)))
 		return true;

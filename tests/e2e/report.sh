@@ -37,7 +37,7 @@ test_a_recording_gives_the_results_of_its_run() {
 	lacks out 'pcore|core_bound'
 	report --core=pcore --node memory_bound run.json
 	near "$(cell out value memory_bound pcore)" 30 0.5
-	lacks out ',node,fetch_latency,'
+	lacks out ',node,(fetch_latency|dram_bound),'
 }
 
 test_a_table_of_real_counts() {
@@ -126,6 +126,7 @@ test_metrics_inline_and_from_perfs_json() {
 	report --metrics m.json -M absent t.csv
 	has err 'absent.*branches'
 	refused 'NAME=FORMULA' --metric m.json t.csv
+	refused 'defines no metric' --metrics /dev/null t.csv
 	refused 'no_such' --metric 'a=no_such+1' t.csv
 	printf 'metric a = b\nmetric b = a\n' >cycle.model
 	refused 'cycle.model:[12]: .*cycle' --metrics cycle.model t.csv
