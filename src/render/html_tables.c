@@ -37,12 +37,17 @@ void html_block(FILE *out, enum block block, enum core_type core, const struct r
 		caveats = words_caveats(row, true, arena);
 		html_printf(
 			out,
-			"<tr><td class=\"name\" title=\"%s\">%s</td><td class=\"num\">%s %s</td><td>",
+			"<tr><td class=\"name\" title=\"%s\">%s</td><td class=\"num\">%s %s</td>",
 			row->metric ? row->metric->def.about : NULL, row->name,
 			row_is_known(row) ? words_value(row).text : words_status(row->status),
 			row_is_known(row) ? row->unit : NULL);
-		if (block == BLOCK_PORTS && row->status != STATUS_SUSPECT)
-			html_bar(out, (double)row_value(row) / 100);
+		if (block == BLOCK_PORTS) {
+			fputs("<td class=\"gauge\">", out);
+			html_bar(out,
+				 row->status == STATUS_SUSPECT ? 0 : (double)row_value(row) / 100);
+			fputs("</td>", out);
+		}
+		fputs("<td>", out);
 		html_phrases(out, "span", row->status == STATUS_SUSPECT ? "bad" : "dim", &caveats,
 			     0);
 		fputs("</td></tr>\n", out);
@@ -151,7 +156,7 @@ void html_kernels(FILE *out, struct kernels *kernels, const struct recording *re
 	vec_each(kernel, &kernels->all) {
 		html_printf(
 			out,
-			"<tr><td class=\"name\">%s</td><td class=\"num\">%s</td><td class=\"num\">%s</td><td class=\"gauge\">",
+			"<tr><td class=\"name\">%s</td><td class=\"num\">%s</td><td class=\"num\">%s</td><td class=\"gauge spare\">",
 			kernel->name, number_grouped(kernel->calls).text,
 			number_duration(kernel->total_s).text);
 		html_bar(out, kernel->total_s / kernels->total_s);

@@ -99,7 +99,7 @@ static void put_node(FILE *out, const struct tree_node *node, const struct core_
 	} else {
 		html_printf(out, "%s <b class=\"bad\">%s</b>", row->name, tree_mark(core, row));
 	}
-	html_printf(out, "</td><td class=\"num\">%s</td><td class=\"gauge\">",
+	html_printf(out, "</td><td class=\"num\">%s</td><td class=\"gauge spare\">",
 		    value_of(row, arena));
 	html_bar(out, drawn_share(row));
 	fputs("</td><td>", out);

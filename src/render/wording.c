@@ -132,13 +132,15 @@ const char *words_verdict(const struct core_result *core, struct arena *arena)
 	}
 }
 
-/* Relative to the value, unless that is 0 or itself a percentage. */
+/* Relative to the value, unless that is 0 or itself a percentage. Never "0.00", which says exact.
+ */
 static const char *deviation(const char *sign, double amount, const struct row *row,
 			     struct arena *arena)
 {
 	if (row->value == 0 || strcmp(row->unit, "%") == 0)
-		return arena_printf(arena, "%s%.2f", sign, amount);
-	return arena_printf(arena, "%s%.2f%%", sign, 100 * amount / fabs((double)row->value));
+		return arena_printf(arena, "%s%.2f", sign, fmax(amount, 0.01));
+	return arena_printf(arena, "%s%.2f%%", sign,
+			    fmax(100 * amount / fabs((double)row->value), 0.01));
 }
 
 struct phrases words_caveats(const struct row *row, bool utf8, struct arena *arena)
