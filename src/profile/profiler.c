@@ -9,6 +9,8 @@
 
 /* With fewer samples, a share of one half is uncertain by more than ten points. */
 #define FEW_SAMPLES 100
+#define ENOUGH_NS (100 * NS_PER_MS)
+#define ENOUGH_SAMPLED 0.75
 
 struct profiler {
 	const struct cpu *cpu;
@@ -21,6 +23,7 @@ struct profiler {
 	struct summary_options summary;
 	int64_t elapsed_ns, cpu_ns;
 	bool exhaustive; /* every event was a sample */
+	bool samples_all_time; /* the one event is a clock, which leaves nothing out */
 	enum ending ending;
 };
 
@@ -100,6 +103,10 @@ static int sample_once(struct profiler *profiler, const struct core *pinned, str
 		if (!source->event)
 			continue;
 		profiler->summary.events[i] = source->event;
+		profiler->samples_all_time = event_is_clock(source->event) &&
+					     source->event->core == CORE_ANY &&
+					     source->attr.inherit && !source->attr.exclude_kernel &&
+					     !source->attr.exclude_user;
 		profiler->exhaustive = !source->attr.freq && source->attr.sample_period == 1;
 	}
 	sampler_close(&sampler);
@@ -131,7 +138,7 @@ static void note_scarcity(struct profiler *profiler, uint64_t samples)
 	bool by_default = !recording->selection.events && !recording->selection.node;
 
 	if (!samples && by_default && event && event->kind == EVENT_CORE &&
-	    !profiler->options->sampling.period && profiler->cpu_ns > NS_PER_S / 10) {
+	    !profiler->options->sampling.period && profiler->cpu_ns > ENOUGH_NS) {
 		recording_note(
 			recording,
 			"The program ran, but the PMU gave no samples, as happens in some virtual machines. Try -e cpu-clock.");
@@ -147,6 +154,19 @@ static void note_scarcity(struct profiler *profiler, uint64_t samples)
 	}
 }
 
+/* Each new thread's timer starts afresh, so what it runs after its last sample is never seen. */
+static void note_shortfall(struct profiler *profiler, const struct scope *total)
+{
+	double sampled = (double)total->readings.at->count / (double)profiler->cpu_ns;
+
+	if (profiler->samples_all_time && profiler->cpu_ns > ENOUGH_NS && sampled < ENOUGH_SAMPLED)
+		recording_note(
+			profiler->recording,
+			"The samples account for only %.0f%% of the CPU time: threads and "
+			"processes that live for under a millisecond are partly missed. Sample more often: -F.",
+			100 * sampled);
+}
+
 static void summarize(struct profiler *profiler, struct counts *counts)
 {
 	struct recording *recording = profiler->recording;
@@ -156,6 +176,7 @@ static void summarize(struct profiler *profiler, struct counts *counts)
 	profiler->summary.stacks = profiler->options->sampling.stacks;
 	note_scarcity(profiler,
 		      summary_write(&profiler->tally, &profiler->summary, recording, counts));
+	note_shortfall(profiler, counts->scopes.at);
 	*scope_reading(&counts->scopes.at[0],
 		       recording_tool_counter(recording, "duration_time", "ns")) =
 		(struct reading){ .count = profiler->elapsed_ns, .present = true };

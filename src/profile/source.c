@@ -15,12 +15,11 @@ static const struct event no_event = { .kind = EVENT_SOFTWARE,
 				       .attr_type = PERF_TYPE_SOFTWARE,
 				       .attr_config = PERF_COUNT_SW_DUMMY };
 
-/* Faults, switches and tracepoints come in bursts, which an adapting period would mostly miss. */
-static bool is_worth_every_sample(const struct event *event)
+bool event_is_clock(const struct event *event)
 {
-	return event->kind == EVENT_SOFTWARE && (event->attr_type != PERF_TYPE_SOFTWARE ||
-						 (event->attr_config != PERF_COUNT_SW_CPU_CLOCK &&
-						  event->attr_config != PERF_COUNT_SW_TASK_CLOCK));
+	return event->attr_type == PERF_TYPE_SOFTWARE &&
+	       (event->attr_config == PERF_COUNT_SW_CPU_CLOCK ||
+		event->attr_config == PERF_COUNT_SW_TASK_CLOCK);
 }
 
 static struct perf_event_attr attr_for(const struct event *event, const struct sampling *sampling,
@@ -137,8 +136,10 @@ int source_settle(struct source *source, const struct cpu *cpu, const struct cho
 		struct event event = *candidate;
 		int refusal = -ENOENT;
 
+		/* Faults, switches and tracepoints come in bursts, which an adapting period misses.
+		 */
 		if (!sampling->hz && !sampling->period)
-			allowed.period = is_worth_every_sample(&event);
+			allowed.period = event.kind == EVENT_SOFTWARE && !event_is_clock(&event);
 		if (!event.has_privilege)
 			event.encoding.exclude |= recording->selection.exclude;
 		if (event.status == STATUS_OK)

@@ -31,6 +31,9 @@ int source_settle(struct source *source, const struct cpu *cpu, const struct cho
 		  const struct sampling *sampling, struct place place, bool attached,
 		  struct recording *recording, struct error *err);
 
+/* cpu-clock or task-clock, whose counts are nanoseconds. */
+bool event_is_clock(const struct event *event);
+
 /* Explains a refusal to open the source, and returns rc. */
 int source_refused(const struct cpu *cpu, const struct event *event, int rc, struct place place,
 		   bool attached, struct error *err);
