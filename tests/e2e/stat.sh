@@ -10,8 +10,9 @@ test_touched_pages_are_faults() {
 	run 0 csv bench pages 0
 	none=$(value page-faults)
 	run 0 csv bench pages 2000
-	# Where the stack and the libraries land moves the rest by a few.
-	near "$(value page-faults)" $((none + 2000)) 60
+	# The address layout moves the rest by a few, and a sanitizer shadows each eight pages in one.
+	at_least "$(value page-faults)" $((none + 2000 - 60))
+	at_least $((none + 2000 + 2000 / 8 + 60)) "$(value page-faults)"
 	at_least "$(value peak_memory)" $((1000 * 4096))
 }
 
