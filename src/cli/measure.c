@@ -265,13 +265,15 @@ static int measure_and_present(struct job *job, struct error *err)
 static struct meter_options meter_options_of(struct job *job)
 {
 	const struct measure_options *options = job->options;
-	struct meter_options made = { .selection = &options->selection,
-				      .target = options->target,
-				      .timing = options->time.timing,
-				      .launch = { .argv = job->argv, .scheduler_times = true },
-				      .intervals = presenter_sink(job->presenter),
-				      .on_pass = on_pass,
-				      .context = job };
+	struct meter_options made = {
+		.selection = &options->selection,
+		.target = options->target,
+		.timing = options->time.timing,
+		.launch = { .argv = job->argv, .scheduler_times = true, .repeated = repeats(job) },
+		.intervals = presenter_sink(job->presenter),
+		.on_pass = on_pass,
+		.context = job
+	};
 
 	made.timing.limit_ns = limit_ns(&options->time);
 	return made;

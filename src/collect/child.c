@@ -73,5 +73,43 @@ void child_run(const struct launch *launch, const struct surroundings *surroundi
 		failure = errno;
 	}
 	report->exec_errno = failure;
-	_exit(failure == ENOENT ? 127 : 126);
+	_exit(EXIT_FAILURE);
+}
+
+static bool is_in_path(const char *name)
+{
+	const char *path = getenv("PATH");
+	char *copy = mem_strdup(path ? path : "/bin:/usr/bin"), *rest = copy;
+	bool found = false;
+
+	for (const char *folder; !found && (folder = strsep(&rest, ":"));) {
+		char *file = mem_printf("%s/%s", *folder ? folder : ".", name);
+
+		found = *name && access(file, F_OK) == 0;
+		free(file);
+	}
+	free(copy);
+	return found;
+}
+
+/* execvp() gives EACCES for a closed folder in PATH too, and ENOENT for a missing interpreter. */
+int child_explain(const char *name, struct outcome *outcome, struct error *err)
+{
+	int error = outcome->exec_errno;
+	bool is_here = access(name, F_OK) == 0;
+
+	outcome->status = error == ENOENT ? 127 : 126;
+	if (!strchr(name, '/') && !is_in_path(name)) {
+		outcome->status = 127;
+		return error_set(
+			err, -ENOENT, "cannot run %s: command not found%s", name,
+			is_here ? " in PATH. For the one in this directory, put ./ before it." :
+			strchr(name, ' ') ?
+				  ". Give each word as an argument of its own, or use sh -c." :
+				  "");
+	}
+	if (error == ENOENT && (is_here || !strchr(name, '/')))
+		return error_set(err, -ENOENT,
+				 "cannot run %s: its interpreter or loader is missing", name);
+	return error_set(err, -error, "cannot run %s: %s", name, strerror(error));
 }

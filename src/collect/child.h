@@ -33,4 +33,7 @@ void surroundings_change(struct surroundings *before, sigset_t *blocked);
 _Noreturn void child_run(const struct launch *launch, const struct surroundings *surroundings,
 			 int gate, struct child_report *report);
 
+/* Says why the exec failed, and sets the status that a shell would give. Returns an errno. */
+int child_explain(const char *name, struct outcome *outcome, struct error *err);
+
 #endif

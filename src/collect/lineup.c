@@ -56,24 +56,29 @@ static bool happens_in_kernel(const struct event *event)
 
 static int replan(struct lineup *lineup, struct error *err)
 {
+	struct plan *plan;
+	int rc = plan_new(&plan, lineup->demand, &lineup->limits, err);
+
+	if (rc < 0)
+		return rc;
 	plan_free(lineup->plan);
-	lineup->plan = NULL;
-	return plan_new(&lineup->plan, lineup->demand, &lineup->limits, err);
+	lineup->plan = plan;
+	return 0;
 }
 
 static int make_demand(struct lineup *lineup, struct error *err)
 {
 	const struct cpu *cpu = lineup->cpu;
-	int rc;
+	struct demand *demand;
+	int rc = demand_new(&demand, cpu, machine_platform(cpu->machine), &lineup->selection,
+			    lineup->target->kind == TARGET_CPUS, err);
 
-	demand_free(lineup->demand);
-	lineup->demand = NULL;
-	lineup->gaps.nr = 0;
-	rc = demand_new(&lineup->demand, cpu, machine_platform(cpu->machine), &lineup->selection,
-			lineup->target->kind == TARGET_CPUS, err);
 	if (rc < 0)
 		return rc;
-	vec_each(item, &lineup->demand->items) {
+	demand_free(lineup->demand);
+	lineup->demand = demand;
+	lineup->gaps.nr = 0;
+	vec_each(item, &demand->items) {
 		struct event *event = &item->event;
 
 		if (event->status != STATUS_OK && event->kind == EVENT_CORE &&

@@ -227,7 +227,7 @@ pid_t runner_fork(struct runner *runner, const struct launch *launch, struct err
 	/* A variable would stay in the spawner's environment. */
 	bool often = launch->repeated && !launch->variable;
 	struct affinity before;
-	int gate, rc = 0;
+	int gate = -1, rc = 0;
 	pid_t pid;
 
 	if (often && !runner->spawner.pid)
@@ -289,14 +289,7 @@ int runner_release(struct runner *runner, struct error *err)
 	if (!outcome->exec_errno)
 		return 0;
 	wait_for_end(runner);
-	if (outcome->exec_errno == ENOENT && !strchr(runner->name, '/'))
-		return error_set(
-			err, -ENOENT, "cannot run %s: command not found%s", runner->name,
-			access(runner->name, X_OK) == 0 ?
-				" in PATH. For the one in this directory, put ./ before it." :
-				"");
-	return error_set(err, -outcome->exec_errno, "cannot run %s: %s", runner->name,
-			 strerror(outcome->exec_errno));
+	return child_explain(runner->name, outcome, err);
 }
 
 static void send_signal(struct runner *runner, int signal)

@@ -22,6 +22,13 @@ test_command_that_cannot_start_keeps_the_old_output() {
 	has err no-such-program
 	run 126 fake zen4 cpuperf stat -o result ./result
 	has err 'Permission denied'
+	echo '#!/no/such/shell' >my-script
+	chmod +x my-script
+	run 127 fake zen4 cpuperf stat -o result -r 2 ./my-script
+	has err interpreter
+	mkdir -m 0 closed
+	PATH=$PWD/closed:$PATH run 127 fake zen4 cpuperf stat -o result my-script
+	has err 'put ./ before it'
 	same "$(<result)" old
 }
 

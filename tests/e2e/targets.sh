@@ -133,9 +133,8 @@ test_cgroup_counts_only_its_tasks() {
 
 test_tracepoints_count_exactly() {
 	local event=syscalls:sys_enter_write
-	need_counters -e $event
+	cpuperf stat -e $event true &>/dev/null || skip 'tracepoints are not open to us'
 	run 0 csv -e $event dd if=/dev/zero of=/dev/null bs=1 count=123 status=none
-	[[ $(status $event) == ok ]] || skip 'tracepoints are not permitted'
 	same "$(value $event)" 123
 }
 
