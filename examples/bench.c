@@ -101,7 +101,8 @@ static VISIBLE void chase_pointers(unsigned long millions)
 	free(nodes);
 }
 
-static VISIBLE void touch_pages(unsigned long pages)
+/* The address sanitizer would add faults of its own, on its shadow of the pages. */
+static VISIBLE __attribute__((no_sanitize_address)) void touch_pages(unsigned long pages)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE), size = (pages + 1) * page;
 	char *memory =
