@@ -34,7 +34,7 @@ static void put_double(FILE *out, double value)
 
 static void put_count(FILE *out, long double count)
 {
-	if (count == (double)count && fabsl(count) <= LARGEST_SAFE)
+	if (count == (double)count && (fabsl(count) <= LARGEST_SAFE || fabsl(count) > UINT64_MAX))
 		put_double(out, (double)count);
 	else
 		fprintf(out, "\"%.21Lg\"", count);
