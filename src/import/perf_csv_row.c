@@ -135,6 +135,14 @@ static bool is_noise(const char *field)
 	return *field && field[strlen(field) - 1] == '%';
 }
 
+/* perf writes a row in pieces, so a running workload's words can land between time and count. */
+static const char *skip_words(const char *value)
+{
+	const char *rest = value + strcspn(value, "0123456789<-");
+
+	return *rest ? rest : value;
+}
+
 static void take_times(struct csv_row *row)
 {
 	struct count_line *count = &row->line.count;
@@ -175,6 +183,8 @@ bool csv_row_parse(struct csv_row *row, struct fields *fields)
 		snprintf(row->value, sizeof(row->value), "%s %s", row->line.value, take(row));
 		row->line.value = row->value;
 	}
+	if (row->has_exact_time && isalpha((unsigned char)*row->line.value))
+		row->line.value = skip_words(row->line.value);
 	row->line.count.unit = take(row);
 	take_event(row);
 	if (!*row->line.value || !*row->line.count.event)
