@@ -26,10 +26,13 @@ void marked_plan_init(struct marked_plan *plan, const struct bank *bank)
 static void describe_group(const struct group *group, struct region_event *events)
 {
 	const struct plan_group *plan = group->plan;
+	const struct event *first = &plan->members.at[0].event;
 
 	events->group_size = (uint32_t)group->events.nr;
 	events->core_type = plan->kind == EVENT_CORE ? plan->core : CORE_ANY;
 	events->is_clock = plan->is_clock;
+	events->is_task_clock = group->events.nr == 1 && first->attr_type == PERF_TYPE_SOFTWARE &&
+				first->attr_config == PERF_COUNT_SW_TASK_CLOCK;
 	/* Top-down fractions share one register, and only read() turns them into counts. */
 	events->use_rdpmc = plan->kind == EVENT_CORE && !plan->has_metrics;
 	for (size_t i = 0; i < plan->members.nr; i++) {

@@ -69,7 +69,7 @@ struct region_event {
 	uint8_t use_rdpmc; /* the registers hold plain counts */
 	uint8_t core_type; /* on a hybrid CPU, from 1; else 0 */
 	uint8_t is_clock; /* it runs whenever the thread is on that core type */
-	uint8_t padding;
+	uint8_t is_task_clock; /* it counts only that, which is any group's enabled time */
 };
 
 /* The events follow it, and the nodes follow those. */

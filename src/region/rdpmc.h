@@ -29,11 +29,21 @@ struct rdpmc_reading {
 	uint64_t count, enabled_ns, running_ns;
 };
 
+#define RDPMC_FIXED (1u << 30)
+
+/* Every core type of a hybrid CPU has six general and three fixed counters, and some no more. */
+static inline bool rdpmc_on_every_core(uint32_t counter)
+{
+	return counter < 6 || counter - RDPMC_FIXED < 3;
+}
+
 /*
  * False if it takes read(). That includes an event that is off the PMU: the kernel does not keep
  * its page's times current while the thread is on the other core type (x86_pmu_filter).
+ * On a `hybrid` CPU the thread may move just before the instruction, which faults if the counter
+ * does not exist there.
  */
-static inline bool rdpmc_read(const volatile struct perf_event_mmap_page *page,
+static inline bool rdpmc_read(const volatile struct perf_event_mmap_page *page, bool hybrid,
 			      struct rdpmc_reading *reading)
 {
 	uint32_t lock = page->lock, index;
@@ -42,7 +52,8 @@ static inline bool rdpmc_read(const volatile struct perf_event_mmap_page *page,
 
 	atomic_signal_fence(memory_order_seq_cst);
 	index = page->index;
-	if (!index || !page->cap_user_rdpmc || !page->cap_user_time)
+	if (!index || !page->cap_user_rdpmc || !page->cap_user_time ||
+	    (hybrid && !rdpmc_on_every_core(index - 1)))
 		return false;
 
 	spare_bits = 64 - page->pmc_width;

@@ -101,7 +101,7 @@ static void map_page(struct uplink_group *group, uint32_t member, int fd)
 
 	if (page != MAP_FAILED)
 		group->pages[member] = page;
-	if (page == MAP_FAILED || !page->cap_user_rdpmc)
+	if (page == MAP_FAILED || !page->cap_user_rdpmc || !page->cap_user_time)
 		drop_pages(group, true);
 }
 
@@ -148,6 +148,8 @@ static int open_groups(struct uplink *uplink, const struct region_message *messa
 		*group = (struct uplink_group){ &block->events[i], -1, NULL,
 						uplink->snapshot + word };
 		word += REGION_GROUP_COUNTS + group->wanted->group_size;
+		if (!uplink->home && !group->wanted->is_task_clock)
+			uplink->home = group;
 		rc = open_group(uplink, group, message);
 	}
 	return rc;
@@ -178,7 +180,7 @@ static bool read_directly(const struct uplink_group *group)
 	struct rdpmc_reading reading;
 
 	for (uint32_t i = group->wanted->group_size; i--;) {
-		if (!rdpmc_read(group->pages[i], &reading))
+		if (!rdpmc_read(group->pages[i], group->wanted->core_type, &reading))
 			return false;
 		group->words[REGION_GROUP_COUNTS + i] = reading.count;
 		group->words[REGION_GROUP_ENABLED] = reading.enabled_ns;
@@ -203,11 +205,22 @@ static uint64_t time_away_ns(const struct uplink_group *clock)
 	return clock->words[REGION_GROUP_ENABLED] - clock->words[REGION_GROUP_RUNNING];
 }
 
-/* While the thread stays on one core type, the other types' groups gain nothing. */
+static void advance_task_clock(const struct uplink_group *group, uint64_t ns)
+{
+	group->words[REGION_GROUP_ENABLED] += ns;
+	group->words[REGION_GROUP_RUNNING] += ns;
+	group->words[REGION_GROUP_COUNTS] += ns;
+}
+
+/*
+ * The first group read says how long the thread ran, which saves a read of task-clock, and whether
+ * it stayed on one core type, in which case the other types' groups gained nothing.
+ */
 int cpuperf_uplink_read(struct uplink *uplink)
 {
 	const struct uplink_group *home = uplink->home;
 	uint64_t away_ns = home ? time_away_ns(home) : 0;
+	uint64_t enabled_ns = home ? home->words[REGION_GROUP_ENABLED] : 0;
 	struct timespec now;
 	bool stayed;
 	int rc;
@@ -217,7 +230,7 @@ int cpuperf_uplink_read(struct uplink *uplink)
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	uplink->snapshot[0] = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 	rc = home ? read_group(home) : 0;
-	stayed = home && time_away_ns(home) == away_ns;
+	stayed = home && home->wanted->core_type && time_away_ns(home) == away_ns;
 	for (size_t i = 0; rc == 0 && i < uplink->nr_groups; i++) {
 		const struct uplink_group *group = &uplink->groups[i];
 		unsigned type = group->wanted->core_type;
@@ -225,7 +238,10 @@ int cpuperf_uplink_read(struct uplink *uplink)
 
 		if (group == home || (stayed && type && type != home->wanted->core_type))
 			continue;
-		rc = read_group(group);
+		if (home && group->wanted->is_task_clock)
+			advance_task_clock(group, home->words[REGION_GROUP_ENABLED] - enabled_ns);
+		else
+			rc = read_group(group);
 		if (group->wanted->is_clock && group->words[REGION_GROUP_RUNNING] != running_ns)
 			uplink->home = group;
 	}

@@ -17,8 +17,8 @@ struct uplink {
 	struct region_block *block;
 	struct uplink_group *groups;
 	size_t nr_groups;
-	const struct uplink_group
-		*home; /* the clock of the core type that it was last on; or NULL */
+	/* Read first: on a hybrid CPU, the clock of the core type that it was last on. Or NULL. */
+	const struct uplink_group *home;
 	uint64_t *snapshot; /* of the last read */
 };
 

@@ -128,6 +128,20 @@ test_a_marked_threads_hardware_groups_serve_its_total() {
 	near "$(cell out value cycles)" "$(cell out value page-faults)" 100
 }
 
+test_task_clock_comes_from_another_groups_times() {
+	local scope times=()
+	fake_machine zen4
+	fake_set real_core
+	fake_set real_software
+	run 0 fake zen4 cpuperf stat --regions --all-user --format=csv -o - -e task-clock,cycles "$MARKED" nested
+	same "$(cell out status task-clock '' region:outer)" ok
+	for scope in region:outer/inner region:outer ''; do
+		times+=("$(cell out value task-clock '' "$scope")")
+	done
+	awk "BEGIN { exit !(0 < ${times[0]} && ${times[0]} < ${times[1]} && ${times[1]} < ${times[2]}) }" ||
+		fail "task-clock does not grow outwards: ${times[*]}"
+}
+
 test_options_that_cannot_work() {
 	run 125 cpuperf stat --regions -a true
 	has err --regions
