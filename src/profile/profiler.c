@@ -159,11 +159,12 @@ static void note_shortfall(struct profiler *profiler, const struct scope *total)
 {
 	double sampled = (double)total->readings.at->count / (double)profiler->cpu_ns;
 
-	if (profiler->samples_all_time && profiler->cpu_ns > ENOUGH_NS && sampled < ENOUGH_SAMPLED)
+	if (profiler->samples_all_time && !profiler->tally.lost && profiler->cpu_ns > ENOUGH_NS &&
+	    sampled < ENOUGH_SAMPLED)
 		recording_note(
 			profiler->recording,
 			"The samples account for only %.0f%% of the CPU time: threads and "
-			"processes that live for under a millisecond are partly missed. Sample more often: -F.",
+			"processes that live for only a few sampling periods are partly missed. Sample more often: -F.",
 			100 * sampled);
 }
 

@@ -91,6 +91,20 @@ static int settle_all(struct sampler *sampler, const struct choices *choices,
 	return any ? 0 : first_rc ? first_rc : error_set(err, -ENODEV, "there is no CPU to sample");
 }
 
+/* A mapping is reported only on the CPU where it is made, and the task may come to ours later. */
+static void watch_other_cpus(struct sampler *sampler, const struct cpu_list *sampled)
+{
+	struct perf_event_attr *attr = &sampler->sources[MAX_CORES].attr;
+
+	*attr = sampler->sources[sampler->places.at->source].attr;
+	attr->type = PERF_TYPE_SOFTWARE;
+	attr->config = PERF_COUNT_SW_DUMMY;
+	attr->config1 = attr->config2 = attr->bp_type = attr->precise_ip = 0;
+	vec_each(cpu, machine_online(sampler->cpu->machine))
+		if (!cpu_list_has(sampled, *cpu))
+			vec_add(&sampler->places, (struct ring_place){ *cpu, MAX_CORES });
+}
+
 static int open_on_cpus(struct sampler *sampler, struct place place, struct error *err)
 {
 	vec_each(at, &sampler->places) {
@@ -153,6 +167,8 @@ int sampler_open(struct sampler *sampler, const struct choices *choices,
 	if (is_attached(sampler))
 		target_scan(target);
 	rc = settle_all(sampler, choices, cpus, command, err);
+	if (rc == 0 && target->kind != TARGET_COMMAND)
+		watch_other_cpus(sampler, cpus);
 	if (rc == 0)
 		rc = open_new_places(sampler, command, err);
 	for (int i = 1; rc == 0 && is_attached(sampler) && i < MAX_SCANS && target_scan(target);

@@ -15,7 +15,8 @@ struct sampler {
 	struct recording *recording;
 	struct tally *tally;
 
-	struct source sources[MAX_CORES]; /* by choice; one with no CPUs is not used */
+	/* By choice; one with no CPUs is not used. The last is for CPUs that are not sampled. */
+	struct source sources[MAX_CORES + 1];
 	struct rings rings;
 
 	/* Private. */

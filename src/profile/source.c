@@ -6,6 +6,7 @@
 
 #include "collect/attr.h"
 #include "doctor/diagnosis.h"
+#include "machine/pmu.h"
 #include "machine/sysfs.h"
 #include "profile/rings.h"
 
@@ -74,15 +75,43 @@ static int negotiate(struct perf_event_attr *attr, const struct event *event, st
 	return 0;
 }
 
+/*
+ * Before Ice Lake only some events can be precise. The kernel accepts the others too, and they
+ * then give no samples (INTEL_ALL_EVENT_CONSTRAINT). For cycles it substitutes one that can.
+ */
+static bool is_silent_if_precise(const struct cpu *cpu, const struct event *event)
+{
+	static const char older[][16] = {
+		"sandybridge", "ivybridge",  "haswell",	 "broadwell",
+		"skylake",     "silvermont", "goldmont", "knights-landing"
+	};
+	const char *name = sysfs_text(cpu->machine, PMU_DIRECTORY "/%s/caps/pmu_name", event->pmu);
+	unsigned code = event->encoding.config & 0xff;
+
+	/* FRONTEND_RETIRED, MEM_TRANS_RETIRED, and the retired loads and stores. */
+	if (event->encoding.config == 0x3c || code == 0xc6 || code == 0xcd ||
+	    (code >= 0xd0 && code <= 0xd4))
+		return false;
+	for (size_t i = 0; name && i < ARRAY_SIZE(older); i++)
+		if (strcmp(name, older[i]) == 0)
+			return true;
+	return false;
+}
+
+static unsigned most_precision(const struct cpu *cpu, const struct event *event)
+{
+	if (event->kind != EVENT_CORE)
+		return 0;
+	if (event->precise)
+		return event->precise;
+	return is_silent_if_precise(cpu, event) ? 0 : BEST_PRECISION;
+}
+
 /* From the most precise down, since some events can only be sampled precisely. */
-static int open_best(struct perf_event_attr *attr, const struct event *event,
+static int open_best(struct perf_event_attr *attr, const struct cpu *cpu, const struct event *event,
 		     const struct sampling *sampling, struct place place)
 {
-	unsigned precision = event->precise ? event->precise : BEST_PRECISION;
-
-	if (event->kind != EVENT_CORE)
-		precision = 0;
-	for (;; precision--) {
+	for (unsigned precision = most_precision(cpu, event);; precision--) {
 		int rc;
 
 		*attr = attr_for(event, sampling, place);
@@ -143,7 +172,7 @@ int source_settle(struct source *source, const struct cpu *cpu, const struct cho
 		if (!event.has_privilege)
 			event.encoding.exclude |= recording->selection.exclude;
 		if (event.status == STATUS_OK)
-			refusal = open_best(&source->attr, &event, &allowed, place);
+			refusal = open_best(&source->attr, cpu, &event, &allowed, place);
 		if (refusal == 0) {
 			if (source->attr.exclude_kernel &&
 			    !(event.encoding.exclude & EXCLUDE_KERNEL))
@@ -159,6 +188,6 @@ int source_settle(struct source *source, const struct cpu *cpu, const struct cho
 			rc = source_refused(cpu, &event, refusal, place, attached, err);
 	}
 	source->event = NULL;
-	open_best(&source->attr, &no_event, &allowed, place);
+	open_best(&source->attr, cpu, &no_event, &allowed, place);
 	return rc ? rc : error_set(err, -ENOENT, "it has no such event.");
 }

@@ -155,6 +155,33 @@ test_lost_samples_are_reported() {
 	has err "$lost samples were lost"
 }
 
+test_a_program_that_started_on_another_cpu_has_its_names() {
+	need taskset
+	{ taskset -c 0 true && taskset -c 1 true; } || skip "CPUs 0 and 1 are not both ours"
+	cpuperf profile -C 1 true || skip "whole CPUs may not be sampled"
+	profile_csv -C 1 taskset -c 0 "$HOT" move
+	[[ $(cell out value lost_samples) == 0 ]] || skip "other programs filled the buffer"
+	has out '^,function:after_moving,'
+}
+
+# The program ends after an eighth of a second of CPU time, long before its first sample is due.
+test_time_that_no_sample_saw_is_reported() {
+	run 0 cpuperf profile -e cpu-clock -F 1 --format=csv -o - "$HOT" spin
+	! grep -q 'user mode only' err || skip "the kernel may not be sampled"
+	[[ $(cell out value samples) == 0 ]] || skip "the machine stalled for a second"
+	has err 'account for only 0% of the CPU time'
+}
+
+test_older_intel_cores_are_precise_only_where_that_gives_samples() {
+	local event
+	fake_machine raptorlake
+	fake_file /sys/bus/event_source/devices/cpu_core/caps/pmu_name skylake
+	for event in cycles=3 r20d1=3 r02a6=0 r02a6:pp=2; do
+		run 0 fake raptorlake cpuperf profile --core=pcore -e "${event%=*}" true
+		same "$(fake_opens | grep -o 'precise=.' | sort -u)" "precise=${event#*=}"
+	done
+}
+
 test_the_default_is_cycles_or_else_the_clock() {
 	run 0 fake nopmu cpuperf profile --format=csv -o - true
 	has out '^,,,count,cpu-clock,'

@@ -2,10 +2,12 @@
 /* A program to profile, whose page faults fall in known functions. Usage: hot MODE [ARGUMENT] */
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "pages.h"
 
@@ -108,6 +110,21 @@ static void *work_later(void *unused)
 	return outer(unused);
 }
 
+DISTINCT static void after_moving(void)
+{
+	TOUCH(100);
+}
+
+static void move_to_cpu_1(void)
+{
+	cpu_set_t set = { 0 };
+
+	CPU_SET(1, &set);
+	if (sched_setaffinity(0, sizeof(set), &set) < 0)
+		abort();
+	after_moving();
+}
+
 int main(int argc, char **argv)
 {
 	const char *mode = argc > 1 ? argv[1] : "plain";
@@ -127,6 +144,11 @@ int main(int argc, char **argv)
 		rust_v0();
 	} else if (strcmp(mode, "jit") == 0) {
 		generate();
+	} else if (strcmp(mode, "move") == 0) {
+		move_to_cpu_1();
+	} else if (strcmp(mode, "spin") == 0) {
+		while (clock() < CLOCKS_PER_SEC / 8)
+			continue;
 	} else if (strcmp(mode, "later") == 0) {
 		pthread_create(&thread, NULL, work_later, NULL);
 		pthread_join(thread, NULL);
