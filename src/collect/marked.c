@@ -160,6 +160,30 @@ static void add_group(struct scope *scope, const struct marked_group *at, const 
 	}
 }
 
+/*
+ * Groups are read one after another, so each saw a slightly different stretch. Those that take
+ * turns are scaled up, and a ratio of two holds only if that is to the same time.
+ */
+static void align_turns(struct scope *scope, const struct marked_plan *plan)
+{
+	double longest_ns[NR_CORE_TYPES] = { 0 };
+
+	vec_each(at, &plan->groups) {
+		const struct plan_group *group = at->group->plan;
+		double ns = scope_reading(scope, group->members.at->counter)->enabled_ns;
+
+		if (plan_group_takes_turns(group) && longest_ns[group->core] < ns)
+			longest_ns[group->core] = ns;
+	}
+	vec_each(at, &plan->groups) {
+		const struct plan_group *group = at->group->plan;
+
+		for (size_t i = 0; plan_group_takes_turns(group) && i < group->members.nr; i++)
+			scope_reading(scope, group->members.at[i].counter)->enabled_ns =
+				longest_ns[group->core];
+	}
+}
+
 /* It frees the name. */
 static void add_calls(struct counts *counts, char *name, const char *label,
 		      const struct marked_plan *plan, const uint64_t *now, const uint64_t *mark)
@@ -169,6 +193,7 @@ static void add_calls(struct counts *counts, char *name, const char *label,
 	tools_report_region(plan->tools, plan->pass, now[0] - mark[0], now[1] - mark[1], scope);
 	vec_each(at, &plan->groups)
 		add_group(scope, at, now + 1, mark + 1, STATUS_OK);
+	align_turns(scope, plan);
 	free(name);
 }
 
