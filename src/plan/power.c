@@ -139,6 +139,22 @@ static void list_choices(struct search *search, size_t member, const struct even
 	}
 }
 
+void power_adopt_code(const struct cpu *cpu, struct event *event, const struct event *other,
+		      bool per_task)
+{
+	struct search search = { .generation = generation_of(cpu) };
+
+	if (cpu->cores[0].family != FAMILY_POWER || event->kind != EVENT_CORE ||
+	    event->status != STATUS_OK)
+		return;
+	list_choices(&search, 0, event, per_task);
+	list_choices(&search, 1, other, per_task);
+	for (unsigned i = 0; i < search.nr_choices[0]; i++)
+		for (unsigned j = 0; j < search.nr_choices[1]; j++)
+			if (search.choices[0][i].code == search.choices[1][j].code)
+				event->encoding.config = other->encoding.config;
+}
+
 static bool clash(const struct choice *a, const struct choice *b)
 {
 	uint64_t shared = a->shared & b->shared;

@@ -21,4 +21,8 @@
 bool power_arrange(const struct cpu *cpu, struct plan_member members[POWER_MAX_MEMBERS], size_t *nr,
 		   const struct plan_limits *limits);
 
+/* Gives a POWER event the other's code if that counts the same, so that one counter serves both. */
+void power_adopt_code(const struct cpu *cpu, struct event *event, const struct event *other,
+		      bool per_task);
+
 #endif
