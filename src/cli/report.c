@@ -7,6 +7,7 @@
 #include "cli/definitions.h"
 #include "cli/present.h"
 #include "import/import.h"
+#include "import/recording_json.h"
 
 #define MAX_PASSES 256
 
@@ -71,11 +72,13 @@ static int report_ranks(struct report *report, struct error *err)
 	struct ranks *ranks = ranks_new();
 	struct counts_sink sink = ranks_sink(ranks);
 	const struct recording *last = NULL;
+	struct counter_memo memo = { 0 };
 	int rc = 0;
 
 	for (size_t i = 0; i < report->nr && rc == 0; i++) {
 		struct recording *recording = recording_new();
 
+		recording->memo = &memo;
 		rc = i ? import_file(report->paths[i], report->options, recording, &sink, err) :
 			 import_input(report->inputs, report->options, recording, &sink, err);
 		if (rc == 0)
@@ -90,6 +93,7 @@ static int report_ranks(struct report *report, struct error *err)
 	presenter_free(report->presenter);
 	report->presenter = NULL;
 	ranks_free(ranks);
+	counter_memo_free(&memo);
 	return rc;
 }
 

@@ -68,6 +68,8 @@ struct recording {
 	/* If a reader is given one, it gets the profile that `topdown --profile` saved after the
 	 * tree. */
 	struct recording *sequel;
+	/* If a reader is given one, it does not parse the same counters twice. */
+	struct counter_memo *memo;
 
 	/* What the user should know about how this was measured. */
 	VEC(const char *) notes;

@@ -7,6 +7,8 @@
 #include "import/recording_fields.h"
 #include "import/recording_schema.h"
 
+#define COUNTERS "\"counters\":["
+
 struct reader {
 	struct input *input;
 	struct recording *recording;
@@ -22,6 +24,8 @@ struct reader {
 	size_t nr_measurements;
 	struct arena objects; /* holds the last one parsed */
 	size_t parsed_size;
+	VEC(char) list; /* the lines that list the counters, if the recording has a memo */
+	bool recalls; /* they are the memo's, and were not parsed */
 };
 
 static bool is_between(const struct input *input, const char *start, const char *end)
@@ -29,6 +33,54 @@ static bool is_between(const struct input *input, const char *start, const char 
 	return !input->unfinished && strncmp(input->text, start, strlen(start)) == 0 &&
 	       input->length >= strlen(end) &&
 	       strcmp(input->text + input->length - strlen(end), end) == 0;
+}
+
+/* The ranks of a job list the same counters, which take longer to parse than all the rest. */
+static int skip_known_counters(struct reader *reader)
+{
+	const char *known = reader->recording->memo->text;
+	struct input *input = reader->input;
+	int rc;
+
+	input_back(input);
+	input_mark(input);
+	do {
+		rc = input_next(input, reader->err);
+		if (rc <= 0)
+			break;
+		vec_reserve(&reader->list, reader->list.nr + input->length + 2);
+		reader->list.nr =
+			stpcpy(stpcpy(reader->list.at + reader->list.nr, input->text), "\n") -
+			reader->list.at;
+	} while (reader->list.nr < RECORDING_MAX_OBJECT &&
+		 (strcmp(input->text, COUNTERS) == 0 || is_between(input, "{\"name\":", "},")));
+	if (rc < 0)
+		return rc;
+	if (rc == 0 || !is_between(input, "{\"name\":", "}],"))
+		*reader->list.at = '\0';
+	reader->recalls = *reader->list.at && known && strcmp(known, reader->list.at) == 0;
+	if (!reader->recalls) {
+		input_rewind(input);
+		return input_next(input, reader->err);
+	}
+	input_unmark(input);
+	input->length = 0;
+	*input->text = '\0';
+	return 1;
+}
+
+static void exchange_counters(struct reader *reader)
+{
+	struct recording *recording = reader->recording;
+	struct counter_memo *memo = recording->memo;
+	const struct recording *from = reader->recalls ? memo->holder : recording;
+
+	if (!reader->recalls) {
+		counter_memo_free(memo);
+		*memo = (struct counter_memo){ mem_strdup(reader->list.at), recording_new() };
+	}
+	vec_each(counter, &from->counters)
+		recording_add_counter(reader->recalls ? recording : memo->holder, counter);
 }
 
 /*
@@ -44,6 +96,9 @@ static int next_line(struct reader *reader)
 	do
 		rc = input_next(input, reader->err);
 	while (rc > 0 && reader->in_results && is_between(input, "{\"scope\":", "},"));
+	if (rc > 0 && reader->recording->memo && !reader->list.nr &&
+	    strcmp(input->text, COUNTERS) == 0)
+		rc = skip_known_counters(reader);
 	if (rc <= 0)
 		return rc;
 	reader->offset = 0;
@@ -269,6 +324,8 @@ static int read_recording(struct reader *reader)
 	rc = located(reader, check_version(first, err)				  ?:
 				     recording_take_header(recording, first, err) ?:
 				     recording_take_additions(recording, first, err));
+	if (rc == 0 && recording->memo && reader->list.nr)
+		exchange_counters(reader);
 	if (rc == 0)
 		rc = says(first, "type", "header") ? read_stream(reader) :
 						     read_document(reader, first);
@@ -307,5 +364,12 @@ int recording_json_read(struct input *input, struct recording *recording,
 	mallopt(M_TOP_PAD, 2 << 20);
 	rc = read_file(&reader);
 	arena_free(&reader.objects);
+	vec_free(&reader.list);
 	return rc;
+}
+
+void counter_memo_free(struct counter_memo *memo)
+{
+	free(memo->text);
+	recording_free(memo->holder);
 }

@@ -21,4 +21,13 @@
 int recording_json_read(struct input *input, struct recording *recording,
 			const struct counts_sink *sink, struct error *err);
 
+/* The counters of the last recording that was read, and how its file spelled them. Starts zeroed.
+ */
+struct counter_memo {
+	char *text;
+	struct recording *holder;
+};
+
+void counter_memo_free(struct counter_memo *memo);
+
 #endif

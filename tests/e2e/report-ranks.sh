@@ -74,4 +74,16 @@ test_other_files_merge_under_their_names() {
 	has err 'cpuperf compare'
 }
 
+test_ranks_that_list_the_same_counters_keep_their_own_counts() {
+	rank 0 zen4 stat -e cycles,instructions
+	fake_rate cpu 0xc0 0.5
+	rank 1 zen4 stat -e cycles,instructions
+	rank 2 zen4 stat -e instructions,cycles
+	run 0 cpuperf report --format=csv run.*.json
+	same "$(awk -F, '$5 == "ipc" && $2 { printf "%s ", $6 }' out)" '1.5 0.5 0.5 '
+	sed -i '/"name":"instructions","pmu"/q' run.1.json
+	run 125 cpuperf report run.*.json
+	has err 'run.1.json:[0-9]+: the recording is cut off'
+}
+
 run_tests "$@"
