@@ -11,6 +11,8 @@
 /* One scope's values over the runs, by row id. */
 struct history {
 	VEC(struct moments) rows;
+	VEC(unsigned) nr_present; /* by counter: the runs that had a reading */
+	unsigned nr_runs; /* that had the scope */
 };
 
 struct repeat {
@@ -33,8 +35,10 @@ void repeat_free(struct repeat *repeat)
 {
 	if (!repeat)
 		return;
-	vec_each(history, &repeat->histories)
+	vec_each(history, &repeat->histories) {
 		vec_free(&history->rows);
+		vec_free(&history->nr_present);
+	}
 	vec_free(&repeat->histories);
 	counts_free(&repeat->sum);
 	counts_free(&repeat->mean);
@@ -62,8 +66,10 @@ static struct moments *moments_of(struct history *history, const struct row *row
 static void add_counts(struct repeat *repeat, const struct results *run)
 {
 	vec_each(from, &run->counts->scopes) {
-		struct scope *to = counts_scope(&repeat->sum, from->name, from->label);
+		struct history *history = history_of(repeat, from);
+		struct scope *to = &repeat->sum.scopes.at[history - repeat->histories.at];
 
+		history->nr_runs++;
 		to->nr_cpus = from->nr_cpus;
 		for (size_t i = 0; i < from->readings.nr; i++) {
 			const struct reading *part = &from->readings.at[i];
@@ -71,6 +77,9 @@ static void add_counts(struct repeat *repeat, const struct results *run)
 
 			if (!part->present)
 				continue;
+			while (history->nr_present.nr <= i)
+				vec_add(&history->nr_present, 0);
+			history->nr_present.at[i]++;
 			sum->present = true;
 			sum->count += part->count;
 			sum->enabled_ns += part->enabled_ns;
@@ -102,7 +111,16 @@ static void find_mean_counts(struct repeat *repeat)
 	counts_clear(&repeat->mean);
 	counts_add(&repeat->mean, &repeat->sum, repeat->recording);
 	vec_each(scope, &repeat->mean.scopes) {
-		vec_each(reading, &scope->readings) {
+		const struct history *history = history_of(repeat, scope);
+
+		for (size_t i = 0; i < scope->readings.nr; i++) {
+			struct reading *reading = &scope->readings.at[i];
+			const char *pmu = repeat->recording->counters.at[i].pmu;
+
+			/* A time or a peak that some runs could not take is not 0 in those. */
+			if (reading->present && pmu && strcmp(pmu, TOOL_PMU) == 0 &&
+			    history->nr_present.at[i] < history->nr_runs)
+				*reading = (struct reading){ 0 };
 			reading->count /= repeat->nr_runs;
 			reading->enabled_ns /= repeat->nr_runs;
 			reading->running_ns /= repeat->nr_runs;
