@@ -20,7 +20,7 @@ char fields_guess_separator(const char *line)
 	return seen[best] ? candidates[best] : ',';
 }
 
-static void add(struct fields *fields, char *text)
+static inline void add(struct fields *fields, char *text)
 {
 	if (fields->nr == fields->room)
 		vec_reserve(fields, fields->nr + 1);

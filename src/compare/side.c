@@ -2,7 +2,6 @@
 #include "compare/side.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
 /* Linux folds each CPU's count of resident pages into the total in batches of 32 or more. */
@@ -38,7 +37,9 @@ static struct key key_of(enum topic topic, enum core_type core, const char *name
 {
 	struct key key;
 
-	snprintf(key.text, sizeof(key.text), "%c%c%s", '0' + topic, '0' + core, name);
+	key.text[0] = (char)('0' + topic);
+	key.text[1] = (char)('0' + core);
+	*(char *)mempcpy(key.text + 2, name, strnlen(name, sizeof(key.text) - 3)) = '\0';
 	return key;
 }
 

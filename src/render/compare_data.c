@@ -59,7 +59,7 @@ void compare_csv(struct compare_view *view)
 	const struct comparison *comparison = view->comparison;
 	FILE *out = view->text.file;
 
-	fputs("time,scope,core,kind,name,value,unit,error,running,status\n", out);
+	fputs(CSV_HEADER, out);
 	vec_each(line, &comparison->lines) {
 		for (size_t i = 0; i < comparison->nr_sides; i++) {
 			const struct cell *cell = &line->cells[i];

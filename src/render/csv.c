@@ -22,6 +22,11 @@ struct csv_state {
 	struct roster roster;
 	VEC(struct pieces) pieces; /* by figure */
 	VEC(char) lines;
+	struct {
+		double value;
+		size_t length;
+		char text[NUMBER_SIZE];
+	} running; /* the last one written, which the next rows mostly share */
 };
 
 static struct piece escaped(const char *text)
@@ -70,7 +75,13 @@ static void add_line(struct csv_state *state, struct piece time, struct piece sc
 	*at++ = ',';
 	at += number_write(at, row->error, ERROR_DIGITS);
 	*at++ = ',';
-	at += number_write(at, row->running, RUNNING_DIGITS);
+	if (!state->running.length || state->running.value != row->running) {
+		state->running.value = row->running;
+		state->running.length =
+			number_write(state->running.text, row->running, RUNNING_DIGITS);
+	}
+	memcpy(at, state->running.text, NUMBER_SIZE);
+	at += state->running.length;
 	*at++ = ',';
 	at = stpcpy(at, status_names[row->status]);
 	*at++ = '\n';
@@ -84,8 +95,7 @@ static void show(struct canvas *canvas, const struct results *results)
 	struct piece time = { seconds.text, strlen(seconds.text) };
 
 	if (!canvas->begun)
-		fputs("time,scope,core,kind,name,value,unit,error,running,status\n",
-		      canvas->text.file);
+		fputs(CSV_HEADER, canvas->text.file);
 	for (size_t i = 0; i < results->nr_sections; i++) {
 		const struct section *section = &results->sections[i];
 		const char *name = section->scope->name;

@@ -9,6 +9,8 @@
 #include "base/strmap.h"
 
 /* "count", "metric", "node" */
+#define CSV_HEADER "time,scope,core,kind,name,value,unit,error,running,status\n"
+
 extern const char *const row_kind_names[ROW_NODE + 1];
 
 /* For vec_each(row, rows_of(section)). */
