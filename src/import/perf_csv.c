@@ -5,7 +5,7 @@
 #include "import/perf_csv_row.h"
 #include "import/reader.h"
 
-#define SEPARATORS ",;\t|@ "
+#define SEPARATORS ",;\t|@ :"
 
 struct csv_reader {
 	struct sheet sheet;

@@ -31,7 +31,7 @@ static size_t all_digits(const char *text)
 /* Whether the next two fields are one number, cut at its decimal comma. */
 static bool is_split_number(struct csv_row *row)
 {
-	size_t decimals = row->commas ? all_digits(peek(row, 1)) : 0;
+	size_t decimals = row->separator == ',' ? all_digits(peek(row, 1)) : 0;
 
 	return (decimals == 2 || decimals == 6) && all_digits(peek(row, 0));
 }
@@ -87,7 +87,8 @@ static void take_place(struct csv_row *row)
 {
 	char *word = peek(row, 0);
 
-	if (!*word || *word == '<' || all_digits(word))
+	/* Any place starts with a letter, but for a thread, which has a dash. */
+	if (!isalpha((unsigned char)*word) && !strchr(word, '-'))
 		return;
 	if (perf_line_set_cpus(&row->line, word)) {
 		row->next++;
@@ -99,11 +100,17 @@ static void take_place(struct csv_row *row)
 	}
 }
 
-/* How many fields the event fills: those up to the slash that ends pmu/term,term/. */
+/* How many fields the event fills: those up to the slash that ends pmu/term,term/, or name:u. */
 static size_t event_width(struct csv_row *row)
 {
 	const char *slash = strchr(peek(row, 0), '/');
+	size_t width = 1;
 
+	if (row->separator == ':') {
+		while (isalpha((unsigned char)*peek(row, width)))
+			width++;
+		return width;
+	}
 	if (!slash || strchr(slash + 1, '/'))
 		return 1;
 	for (size_t i = 1; isalpha((unsigned char)*peek(row, i)); i++)
@@ -119,7 +126,7 @@ static void take_event(struct csv_row *row)
 
 	if (width > 1) {
 		for (end = stpcpy(row->event, event); --width;)
-			end = stpcpy(stpcpy(end, ","), take(row));
+			end = stpcpy(stpcpy(end, row->separator == ':' ? ":" : ","), take(row));
 		event = row->event;
 	}
 	unit = strchr(event, '(');
@@ -143,6 +150,18 @@ static const char *skip_words(const char *value)
 	return *rest ? rest : value;
 }
 
+static double figure_of(const char *text, struct repeated_figure *last)
+{
+	size_t length;
+
+	if (*text && strcmp(text, last->text) == 0)
+		return last->value;
+	length = strlen(text);
+	length = length < sizeof(last->text) ? length : 0;
+	*(char *)mempcpy(last->text, text, length) = '\0';
+	return last->value = perf_figure(text);
+}
+
 static void take_times(struct csv_row *row)
 {
 	struct count_line *count = &row->line.count;
@@ -151,17 +170,17 @@ static void take_times(struct csv_row *row)
 	char buffer[32];
 
 	/* An event in no cgroup has an empty one, if others have any. */
-	if (*next ? !all_digits(next) && !is_noise(next) && !perf_is_value(next) :
+	if (*next ? (strcmp(next, row->run_ns.text) != 0 || isnan(row->run_ns.value)) &&
+			    !all_digits(next) && !is_noise(next) && !perf_is_value(next) :
 		    csv_field_is_like_value(peek(row, 1)))
 		count->cgroup = *take(row) ? next : NULL;
 	if (is_noise(peek(row, 0)))
 		row->next++;
-	else if (row->commas && all_digits(peek(row, 0)) && is_noise(peek(row, 1)) &&
+	else if (row->separator == ',' && all_digits(peek(row, 0)) && is_noise(peek(row, 1)) &&
 		 !strchr(peek(row, 1), '.'))
 		row->next += 2;
-	next = take(row);
-	run_ns = perf_figure(next);
-	percent = perf_figure(take_number(row, buffer, sizeof(buffer)));
+	run_ns = figure_of(take(row), &row->run_ns);
+	percent = figure_of(take_number(row, buffer, sizeof(buffer)), &row->percent);
 	row->has_times = !isnan(run_ns) && percent < 1000;
 	if (row->has_times) {
 		count->run_ns = run_ns;
@@ -174,7 +193,7 @@ bool csv_row_parse(struct csv_row *row, struct fields *fields)
 	perf_line_init(&row->line);
 	row->next = fields->at;
 	row->end = fields->at + fields->nr;
-	row->commas = fields->separator == ',';
+	row->separator = fields->separator;
 	row->has_times = row->has_exact_time = false;
 	take_time(row);
 	take_place(row);

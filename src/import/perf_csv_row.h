@@ -16,11 +16,15 @@
 struct csv_row {
 	struct perf_line line;
 	char **next, **end; /* the fields that are left: a metric's */
-	bool commas;
+	char separator;
 	bool has_times; /* the running time and the percent */
 	bool has_exact_time; /* an interval's, as perf prints it */
 	char none[4], time[24]; /* the last exact time, which most rows repeat */
 	double time_s;
+	struct repeated_figure {
+		char text[24];
+		double value;
+	} run_ns, percent; /* the last ones, which the rest of a group repeats */
 	char value[64], event[CSV_MAX_LINE];
 };
 

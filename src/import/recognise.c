@@ -114,7 +114,7 @@ static bool is_chance(const struct search *search, long found)
 	       search->clues[found].weight < search->clues[found].nr_others;
 }
 
-static int refuse_binary(const struct input *input, struct error *err)
+static int refuse_known_kind(const struct input *input, struct error *err)
 {
 	static const struct {
 		const char *magic, *advice;
@@ -123,6 +123,13 @@ static int refuse_binary(const struct input *input, struct error *err)
 			      "perf stat report -i FILE 2>&1 | cpuperf report" },
 		{ "\x1f\x8b", "compressed. Try: zcat FILE | cpuperf report" },
 		{ "PK\3\4", "a workbook or an archive. Save the table as CSV." },
+		{ "{\"format\":\"cpuperf-comparison\"",
+		  "a comparison, which keeps no raw counts. To have them, save each command with "
+		  "cpuperf stat -r N --save FILE, and compare those files." },
+		{ "SQLite format 3", "a database. Run rocprofv3 with --output-format csv." },
+		{ "dispatch[", "rocprof's text. Run rocprof with -o FILE.csv." },
+		{ "\"Name\",\"Calls\",",
+		  "rocprof's summary. Give the file that has a row for each dispatch." },
 		{ "\177ELF", "a program. To measure it, use cpuperf stat or cpuperf topdown." },
 	};
 
@@ -151,7 +158,7 @@ int recognise(struct input *input, const struct reader **reader, struct error *e
 
 	while (found < 0 && skipped < MAX_SKIPPED_BYTES && input->line < MAX_SKIPPED_LINES &&
 	       (rc = input_next(input, err)) > 0) {
-		if (input->line == 1 && refuse_binary(input, err) < 0)
+		if (input->line == 1 && refuse_known_kind(input, err) < 0)
 			return -EINVAL;
 		skipped += input->length;
 		found = weigh_line(&search);

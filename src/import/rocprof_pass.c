@@ -267,17 +267,26 @@ static int read_rows(struct pass *pass, struct scope *scope, struct error *err)
 	const struct recording *recording = pass->counters->recording;
 	struct scope sums = { 0 };
 	uint64_t id = pass->id;
+	bool goes_back = id < pass->last_id;
 	int rc = 0;
+
+	pass->last_id = id;
 
 	while (rc == 0 && !pass->ended && pass->id == id) {
 		const char *name = cell(pass, ROLE_NAME);
 		long double value = 0;
-		size_t counter = 0;
+		size_t counter = 0, nr_known = recording->counters.nr;
 
 		rc = *name ? parse_cell(pass, pass->places[ROLE_VALUE], name, &value, err) :
 			     input_error(pass->input, err, "the counter has no name");
 		if (rc == 0)
 			rc = find_counter(pass, name, &counter, err);
+		/* The earlier rows have been passed on, so the dispatch would count as two. */
+		if (rc == 0 && goes_back && counter >= nr_known)
+			rc = input_error(pass->input, err,
+					 "the dispatches start again with %.200s; sort the rows by "
+					 "dispatch, or give each pass as a file of its own",
+					 name);
 		if (rc < 0)
 			break;
 		scope_reading(&sums, counter)->count += value;

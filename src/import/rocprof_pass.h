@@ -29,7 +29,7 @@ struct pass {
 	long places[NR_ROLES];
 	size_t nr_columns, duration;
 	VEC(struct pass_column) columns;
-	uint64_t nr_rows;
+	uint64_t nr_rows, last_id;
 };
 
 /* Reads the header, which is the next line, and the first row. Close it even after a failure. */

@@ -85,4 +85,11 @@ test_faulty_definitions_are_located() {
 	fault '#include "./metrics.xml"' 'cycle'
 }
 
+test_a_dispatch_whose_rows_are_apart_is_refused() {
+	printf '%s\n' Dispatch_Id,Kernel_Name,Counter_Name,Counter_Value \
+		1,a,SQ_WAVES,4 2,b,SQ_WAVES,8 1,a,GRBM_COUNT,5 2,b,GRBM_COUNT,6 >rows.csv
+	run 125 cpuperf report rows.csv
+	has err 'rows.csv:4: the dispatches start again with GRBM_COUNT'
+}
+
 run_tests "$@"

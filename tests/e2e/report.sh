@@ -160,4 +160,32 @@ test_bad_input_keeps_the_old_output() {
 	refused 'UTF-16' wide.csv
 }
 
+test_a_colon_can_be_the_separator() {
+	printf '%s\n' 'at 12:00:01' '1000::cycles:u:50000:100.00::' \
+		'3000::instructions:u:50000:100.00:3.00:insn per cycle' \
+		'7::sched:sched_switch:50000:100.00::' >counts
+	report counts
+	same "$(cell out value cycles:u)" 1000
+	same "$(cell out value sched:sched_switch)" 7
+	same "$(cell out value ipc)" 3
+}
+
+test_a_saved_comparison_is_explained() {
+	run 0 cpuperf compare --save both.json "$SOURCE/examples/zen4.csv" "$SOURCE/examples/zen4.csv"
+	refused 'both.json is a comparison' both.json
+}
+
+test_a_peak_that_some_runs_lack_has_no_mean() {
+	cat >runs.json <<-END
+		{"format":"cpuperf-recording","version":1,"runs":2,"platform":{},"selection":{},
+		"counters":[{"name":"max_rss","pmu":"tool","unit":"bytes","hidden":true},
+		{"name":"duration_time","pmu":"tool","unit":"ns","hidden":true,"row":1}],
+		"measurements":[{"run":1,"scopes":[{"scope":"","readings":[[0,4096,0,0],[1,1e9,0,0]]}]},
+		{"run":2,"scopes":[{"scope":"","readings":[[1,3e9,0,0]]}]}]}
+	END
+	report runs.json
+	same "$(cell out value elapsed)" 2
+	same "$(cell out value peak_memory)" ''
+}
+
 run_tests "$@"
