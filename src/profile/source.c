@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "collect/attr.h"
 #include "doctor/diagnosis.h"
@@ -11,6 +12,10 @@
 #include "profile/rings.h"
 
 #define BEST_PRECISION 3
+
+/* A clock fires no more often (perf_swevent_hrtimer), but its samples claim the period asked for.
+ */
+#define LEAST_CLOCK_PERIOD_NS 10000
 
 static const struct event no_event = { .kind = EVENT_SOFTWARE,
 				       .attr_type = PERF_TYPE_SOFTWARE,
@@ -31,8 +36,11 @@ static struct perf_event_attr attr_for(const struct event *event, const struct s
 	attr.sample_type = RING_SAMPLE_TYPE;
 	if (sampling->stacks)
 		attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
-	/* Asking for a fixed period makes software events ignore it (perf_swevent_event). */
-	if (!sampling->period)
+	/*
+	 * Asking for a fixed period makes software events ignore it, and give one sample each time
+	 * with the amount that they added (perf_swevent_event). That suits only a period of 1.
+	 */
+	if (sampling->period <= 1)
 		attr.sample_type |= PERF_SAMPLE_PERIOD;
 	attr.freq = !sampling->period;
 	attr.sample_period = sampling->period ? sampling->period : sampling->hz;
@@ -153,6 +161,16 @@ static unsigned allowed_hz(const struct cpu *cpu, const struct sampling *samplin
 	return (unsigned)most;
 }
 
+static unsigned period_for(const struct event *event, const struct sampling *sampling)
+{
+	if (event_is_clock(event))
+		return sampling->period ? MAX(sampling->period, LEAST_CLOCK_PERIOD_NS) : 0;
+	/* Faults, switches and tracepoints come in bursts, which an adapting period misses. */
+	if (!sampling->hz && !sampling->period)
+		return event->kind == EVENT_SOFTWARE;
+	return sampling->period;
+}
+
 int source_settle(struct source *source, const struct cpu *cpu, const struct choice *choice,
 		  const struct sampling *sampling, struct place place, bool attached,
 		  struct recording *recording, struct error *err)
@@ -165,10 +183,7 @@ int source_settle(struct source *source, const struct cpu *cpu, const struct cho
 		struct event event = *candidate;
 		int refusal = -ENOENT;
 
-		/* Faults, switches and tracepoints come in bursts, which an adapting period misses.
-		 */
-		if (!sampling->hz && !sampling->period)
-			allowed.period = event.kind == EVENT_SOFTWARE && !event_is_clock(&event);
+		allowed.period = period_for(&event, sampling);
 		if (!event.has_privilege)
 			event.encoding.exclude |= recording->selection.exclude;
 		if (event.status == STATUS_OK)

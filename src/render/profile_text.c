@@ -151,10 +151,11 @@ static void put_finding(struct text *text, const struct results *results, bool h
 	hotspot_list functions = hotspots_rank(results, "function:", NULL);
 	hotspot_list lines = hotspots_rank(results, "line:", NULL);
 	const char *node = results->recording->selection.node;
+	double samples = hotspots_total(results, "samples");
 	struct arena arena = { 0 };
 
 	text_newline(text);
-	text_printf(text, "%s samples", number_grouped(hotspots_total(results, "samples")).text);
+	text_printf(text, "%s sample%s", number_grouped(samples).text, samples == 1 ? "" : "s");
 	if (!hotspots_event(results, 0) && results->recording->counters.nr)
 		text_printf(text, " of %s", results->recording->counters.at->name);
 	if (node)

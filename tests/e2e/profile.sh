@@ -31,6 +31,11 @@ test_a_period_weighs_each_sample() {
 	same "$(cell out value page-faults)" "$(cell out value samples)0"
 }
 
+test_a_clocks_sample_weighs_no_less_than_the_kernels_shortest_period() {
+	run 0 cpuperf profile -e cpu-clock -c 100 --format=csv -o - "$HOT"
+	near "$(cell out value cpu-clock)" "$(awk "BEGIN { print $(cell out value samples) * 0.01 }")" 0.01
+}
+
 test_threads_and_children_are_included() {
 	profile_csv sh -c "'$HOT' spread; true"
 	near "$(cell out value page-faults '' function:large)" 2410 10
