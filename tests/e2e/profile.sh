@@ -204,6 +204,13 @@ test_a_node_picks_each_core_types_event_at_the_best_precision() {
 	has opens '^cpu_atom 0x80d1 leader ok .* cpu=1 precise=[1-3]'
 }
 
+test_a_deep_node_has_its_own_event() {
+	run 0 fake raptorlake cpuperf profile --core=pcore --node store_fwd_blk true
+	fake_opens >opens
+	has opens '^cpu_core 0x8203 leader ok'
+	lacks err 'this profiles'
+}
+
 test_nodes_of_other_cpus() {
 	run 0 fake zen4 cpuperf profile --node backend_bound_memory --format=csv -o - true
 	has out '^,,,count,ex_no_retire.load_not_complete,'
