@@ -15,6 +15,28 @@ extern "C" {
 void cpuperf_begin(const char *name);
 void cpuperf_end(const char *name);
 
+/* The rest serves these two: a call into a shared library would cost more than the branch. */
+#ifdef __GNUC__
+extern int cpuperf_wanted; /* until the first marker finds that there is no tool */
+void cpuperf_mark(const char *name, int begins);
+
+#ifndef CPUPERF_MARKER
+#define CPUPERF_MARKER extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+#endif
+
+CPUPERF_MARKER void cpuperf_begin(const char *name)
+{
+	if (__builtin_expect(__atomic_load_n(&cpuperf_wanted, __ATOMIC_RELAXED), 0))
+		cpuperf_mark(name, 1);
+}
+
+CPUPERF_MARKER void cpuperf_end(const char *name)
+{
+	if (__builtin_expect(__atomic_load_n(&cpuperf_wanted, __ATOMIC_RELAXED), 0))
+		cpuperf_mark(name, 0);
+}
+#endif
+
 #ifdef __cplusplus
 }
 

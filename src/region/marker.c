@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The two markers, and the life of each thread that calls them. */
+#define EXPORT __attribute__((visibility("default")))
+
+/* Not inline here, for other languages and for pointers to them. */
+#define CPUPERF_MARKER EXPORT
 #include "region/cpuperf.h"
 
 #include <errno.h>
@@ -10,15 +14,12 @@
 
 #include "region/tree.h"
 
-#define EXPORT __attribute__((visibility("default")))
-
 struct thread {
 	struct tree tree;
 	LIST_ENTRY(thread) others;
 };
 
-/* True until the first marker finds that there is no tool. */
-static atomic_bool wanted = true;
+EXPORT int cpuperf_wanted = true;
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static char key[2 * REGION_KEY_LENGTH];
@@ -142,7 +143,7 @@ static void find_tool(void)
 	    pthread_atfork(lock_threads, unlock_threads, child_starts) == 0)
 		memcpy(key, value, sizeof(key));
 	else
-		wanted = false;
+		__atomic_store_n(&cpuperf_wanted, false, __ATOMIC_RELAXED);
 }
 
 /* In a plugin that is unloaded, the threads that end later must not call into it. */
@@ -158,13 +159,14 @@ static int attach_and_step(step_function *step, const char *name)
 {
 	int rc = 0;
 
-	if (!self.thread && pthread_once(&once, find_tool) == 0 && wanted)
+	if (!self.thread && pthread_once(&once, find_tool) == 0 && cpuperf_wanted)
 		rc = change_threads(attach);
 	return self.thread && rc == 0 ? step(&self.thread->tree, name) : rc;
 }
 
-static __attribute__((noinline)) void mark(step_function *step, const char *name)
+EXPORT void cpuperf_mark(const char *name, int begins)
 {
+	step_function *step = begins ? cpuperf_tree_begin : cpuperf_tree_end;
 	int saved_errno = errno, rc;
 
 	if (self.closed)
@@ -184,16 +186,4 @@ static __attribute__((noinline)) void mark(step_function *step, const char *name
 		change_threads(detach);
 	self.closed = rc < 0;
 	errno = saved_errno;
-}
-
-EXPORT void cpuperf_begin(const char *name)
-{
-	if (__builtin_expect(atomic_load_explicit(&wanted, memory_order_relaxed), false))
-		mark(cpuperf_tree_begin, name);
-}
-
-EXPORT void cpuperf_end(const char *name)
-{
-	if (__builtin_expect(atomic_load_explicit(&wanted, memory_order_relaxed), false))
-		mark(cpuperf_tree_end, name);
 }

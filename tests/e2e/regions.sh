@@ -149,6 +149,21 @@ test_options_that_cannot_work() {
 	has err --regions
 }
 
+test_c89_uses_the_shared_library_inline_and_by_pointer() {
+	need cc
+	! grep -q __asan "$BUILD/libcpuperf.a" || skip "the library needs a sanitizer's runtime"
+	cat >user.c <<-'END'
+		#include <cpuperf.h>
+		void (*volatile end)(const char *) = cpuperf_end;
+		int main(void) { cpuperf_begin("a"); end("a"); return cpuperf_wanted; }
+	END
+	cc -std=c89 -pedantic -Wall -Wextra -Werror -I"$SOURCE/src/region" user.c \
+		"$BUILD/libcpuperf.so.0" -Wl,-rpath,"$BUILD"
+	run 0 ./a.out
+	run 1 "${STAT[@]}" ./a.out
+	calls a 1
+}
+
 test_cxx_builds_with_pkg_config() {
 	need g++ pkg-config
 	! grep -q __asan "$BUILD/libcpuperf.a" || skip "the library needs a sanitizer's runtime"
