@@ -38,7 +38,8 @@ static enum evidence weigh(const char *line, struct fields *fields)
 			 fields->separator != '\t')
 			evidence = EVIDENCE_STARTS; /* before Linux 4.1, with no running times */
 		else if (valued && fields->separator != ' ' &&
-			 (shaped || (likely && !*row.line.count.unit)))
+			 (shaped || (likely && !*row.line.count.unit) ||
+			  event_name_is_common(row.line.count.event)))
 			evidence = EVIDENCE_WEAK;
 	}
 	return evidence == EVIDENCE_NONE && csv_row_is_damaged(fields) ? EVIDENCE_WEAK : evidence;
@@ -90,6 +91,19 @@ static bool is_known(const struct csv_reader *reader, const char *event)
 	       strmap_find(&reader->sheet.listing.by_name, event) >= 0;
 }
 
+/* Whether the fields after a count are a unit, or none, and an event. */
+static bool names_event(const struct csv_reader *reader, const struct count_line *count)
+{
+	bool is_wide = reader->fields.nr > 3;
+
+	if (is_wide && is_known(reader, count->unit))
+		return true;
+	if (reader->fields.separator == ' ')
+		return !*count->unit && is_known(reader, count->event);
+	return *count->unit ? is_wide && is_known(reader, count->event) :
+			      is_known(reader, count->event) || event_name_is_likely(count->event);
+}
+
 /* A row that lacks what the others have: cut off, ragged, or the workload's. */
 static int take_short_row(struct csv_reader *reader, const struct csv_row *row, struct error *err)
 {
@@ -102,9 +116,7 @@ static int take_short_row(struct csv_reader *reader, const struct csv_row *row, 
 		return 0;
 	}
 	if (csv_row_is_damaged(&reader->fields) ||
-	    (valued && (row->has_exact_time ||
-			(!*row->line.count.unit && is_known(reader, row->line.count.event)) ||
-			(reader->fields.nr > 3 && is_known(reader, row->line.count.unit)))))
+	    (valued && (row->has_exact_time || names_event(reader, &row->line.count))))
 		return input_error(input, err,
 				   "the row is damaged: it should have a count, a unit, an event, "
 				   "a running time and a percent");

@@ -188,4 +188,11 @@ test_a_peak_that_some_runs_lack_has_no_mean() {
 	same "$(cell out value peak_memory)" ''
 }
 
+test_a_damaged_row_is_never_passed_over() {
+	printf '%s\n' '0.28;msec;task-clock:u;281620;n/a' '63;;page-faults:u;281620;100.00;;' >counts
+	refused 'counts:1: the row is damaged' counts
+	printf '%s\n' '9,,cycles,281620,100.00,,' '7,,ex_ret_ops,2816' '6,,faults,281620,100.00,,' >counts
+	refused 'counts:2: the row is damaged' counts
+}
+
 run_tests "$@"
