@@ -2,6 +2,7 @@
 #include "cli/present.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 #include "analyze/analysis.h"
 #include "analyze/repeat.h"
@@ -14,6 +15,7 @@ struct current {
 	struct analysis *analysis;
 	struct repeat *repeat; /* NULL before the first run of -r */
 	struct counts total; /* of a file's intervals */
+	bool is_at_hand; /* in a plain file, so nobody waits for each interval */
 	bool is_live, had_intervals, had_whole;
 	size_t nr_notes; /* printed so far */
 };
@@ -98,7 +100,8 @@ static int show(struct presenter *presenter, const struct results *results, enum
 		to->canvas.begun = true;
 		if (occasion == INTERVAL && to->format->snapshots)
 			rc = rc ?: output_commit(to->output, err);
-		else if (occasion == INTERVAL && to->format->streams)
+		else if (occasion == INTERVAL && to->format->streams &&
+			 !presenter->current.is_at_hand)
 			rc = rc ?: output_flush(to->output, err);
 		else
 			rc = rc ?: output_check(to->output, err);
@@ -150,7 +153,8 @@ static int begin_recording(struct presenter *presenter, const struct recording *
 			   struct error *err)
 {
 	/* A file's intervals can be read again, so only live ones are worth a half-written file. */
-	bool is_live = !recording->source || strcmp(recording->source, "-") == 0;
+	bool is_live = !recording->source;
+	struct stat status;
 
 	vec_each(to, &presenter->destinations) {
 		if (to->format == &format_folded && recording->selection.mode != MODE_PROFILE)
@@ -165,6 +169,8 @@ static int begin_recording(struct presenter *presenter, const struct recording *
 	}
 	presenter->current.recording = recording;
 	presenter->current.is_live = is_live;
+	presenter->current.is_at_hand =
+		!is_live && stat(recording->source, &status) == 0 && S_ISREG(status.st_mode);
 	counts_init(&presenter->current.total);
 	return analysis_new(&presenter->current.analysis, recording, err);
 }
