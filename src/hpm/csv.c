@@ -7,7 +7,7 @@
 #include "base/number.h"
 #include "hpm/readers.h"
 
-#define MAX_COLUMNS 6
+#define MAX_COLUMNS 7
 #define MAX_LINES_BEFORE_HEADER 100000
 
 struct sheet {
@@ -107,7 +107,15 @@ static int take_group(struct sheet *sheet, struct error *err)
 	return 0;
 }
 
-enum { EVENT_OFFSET, EVENT_DOMAIN, EVENT_NAME, EVENT_RECORD, EVENT_LENGTH, EVENT_ABOUT };
+enum {
+	EVENT_OFFSET,
+	EVENT_DOMAIN,
+	EVENT_NAME,
+	EVENT_RECORD,
+	EVENT_LENGTH,
+	EVENT_ABOUT,
+	EVENT_FORMULA
+};
 
 static int take_event(struct sheet *sheet, struct error *err)
 {
@@ -116,13 +124,15 @@ static int take_event(struct sheet *sheet, struct error *err)
 		.description = keep(sheet, EVENT_ABOUT),
 		.where = where(sheet),
 	};
-	unsigned offset, record, length;
+	unsigned offset, record, length, formula = HPM_EMPTY_SLOT;
 
 	if (number_at(sheet, EVENT_DOMAIN, &event.domain, err) ||
 	    number_at(sheet, EVENT_OFFSET, &offset, err) ||
 	    number_at(sheet, EVENT_RECORD, &record, err) ||
-	    number_at(sheet, EVENT_LENGTH, &length, err))
+	    number_at(sheet, EVENT_LENGTH, &length, err) ||
+	    (*cell(sheet, EVENT_FORMULA) && number_at(sheet, EVENT_FORMULA, &formula, err)))
 		return -EINVAL;
+	event.formula = formula == HPM_EMPTY_SLOT ? 0 : formula + 1;
 	event.offset = record + offset;
 	event.no_counter = !length;
 	vec_add(&sheet->table->events, event);
@@ -160,7 +170,7 @@ static const struct layout layouts[] = {
 	  take_group },
 	{ "event",
 	  { "counter offset", "domain", "name", "record byte offset", "record length",
-	    "description" },
+	    "description", "formula index" },
 	  5,
 	  take_event },
 	{ "formula",

@@ -126,6 +126,12 @@ static int join_formulas(struct hpm_table *table, struct error *err)
 				       formula->where, formula->group_index, groups.nr);
 	}
 	vec_free(&groups);
+	vec_each(event, &table->events)
+		if (!rc && table->formulas.nr && event->formula > table->formulas.nr)
+			rc = error_set(err, -EINVAL,
+				       "%s: the event has formula index %u, but there are only %zu "
+				       "formulas; is their table cut short?",
+				       event->where, event->formula - 1, table->formulas.nr);
 	return rc;
 }
 

@@ -24,6 +24,7 @@ struct hpm_event {
 	const char *name, *description, *where;
 	unsigned domain;
 	long offset; /* of its counter, or -1 if unknown */
+	unsigned formula; /* the one that a CSV table says uses it, from 1; or 0 */
 	bool no_counter; /* a core PMU event, which tables list but no record holds */
 };
 

@@ -107,6 +107,7 @@ test_errors_name_the_row() {
 	damaged events.csv '4s/24/2x/' "events.csv:4: 'counter offset' is '2x'"
 	damaged events.csv '4s/^1/#REF!/' "events.csv:4: 'domain' is '#REF!'"
 	damaged events.csv '4s/24/128/' 'events.csv:4: .*beyond its record'
+	damaged events.csv '1s/$/,formula index/;4s/$/,0/;5s/$/,1/' 'events.csv:5: .*formula index 1, but there are only 1'
 	damaged groups.csv 1d 'not an HPM table'
 }
 
