@@ -149,7 +149,6 @@ static int add_found(struct search *search, const char *name, const char *label,
 		.pmu = found->pmu->name,
 		.kind = strcmp(found->pmu->name, "thread_imc") ? EVENT_UNCORE : EVENT_OTHER,
 		.source = name ? SOURCE_SYSFS : SOURCE_RAW,
-		.has_privilege = true, /* these PMUs refuse every exclude bit */
 		.attr_type = found->pmu->type,
 		.unit = found->unit,
 		.scale = found->scale,

@@ -116,6 +116,7 @@ test_refuses_what_would_count_something_else() {
 	count 125 -e PM_PB_CYC_LAST_SAMPLE
 	has err increment
 	count 125 -e PM_PB_CYC/domain=2/
+	count 125 -e HPM_CS_INST:u
 	count 125 -e HPM_CS_INST/chip=0/
 	count 125 -e hv_24x7/HPM_CS_INST,offset=8/
 	count 125 -e HPM_CS_INST/domain=7/
