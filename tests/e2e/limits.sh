@@ -19,6 +19,7 @@ capped() (
 
 # refused REGEX ARGUMENT...
 refused() {
+	! grep -q 'emulated by qemu' /proc/cpuinfo || skip "an emulated CPU is too slow for the cap"
 	run 125 capped "${@:2}"
 	has err "$1"
 }
