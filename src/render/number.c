@@ -15,9 +15,16 @@ static const double powers[] = { 1e0,  1e1,  1e2,  1e3,	 1e4,  1e5,  1e6,  1e7,	
 /* Writes units / 10^decimals. */
 static size_t write_decimal(char *out, bool negative, uint64_t units, int decimals)
 {
-	char digits[NUMBER_SIZE];
-	char *end = digits + sizeof(digits), *at = end;
+	size_t length = 1;
+	char *at;
 
+	for (uint64_t rest = units; rest >= 10; rest /= 10)
+		length++;
+	if (length <= (size_t)decimals)
+		length = decimals + 1;
+	length += negative + (decimals > 0);
+	at = out + length;
+	*at = '\0';
 	if (decimals) {
 		for (; decimals; decimals--, units /= 10)
 			*--at = '0' + units % 10;
@@ -28,9 +35,7 @@ static size_t write_decimal(char *out, bool negative, uint64_t units, int decima
 	while (units /= 10);
 	if (negative)
 		*--at = '-';
-	memcpy(out, at, end - at);
-	out[end - at] = '\0';
-	return end - at;
+	return length;
 }
 
 /* The place of the first digit: 1 for 5.2, 0 for 0.52. The value is from 1e-9 to 1e15. */

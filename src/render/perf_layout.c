@@ -17,18 +17,56 @@ struct line {
 	unsigned nr_cpus;
 	const char *cgroup;
 	bool has_variance;
+	double clock_ms; /* that rates are of; NAN if there is none */
 
 	const char *event; /* NULL on a line that holds only a metric */
 	const char *missing; /* in place of the value */
 	long double value;
 	const char *unit;
+	int decimals;
+	bool is_plain; /* neither the event nor the unit needs quoting */
 	double variance, running_ns, running;
 
 	double metric; /* NAN for none */
 	const char *metric_unit;
 };
 
+/* What perf prints beside these counts is one of our metrics; beside others, their rate. */
+static const struct companion {
+	const char *event, *metric, *unit;
+} companions[] = {
+	{ "task-clock", "busy_cpus", "CPUs utilized" },
+	{ "cpu-clock", "busy_cpus", "CPUs utilized" },
+	{ "cycles", "frequency", "GHz" },
+	{ "instructions", "ipc", "insn per cycle" },
+	{ "branch-misses", "branch_miss_rate", "of all branches" },
+	{ "cache-misses", "cache_miss_rate", "of all cache refs" },
+	{ "L1-dcache-load-misses", "l1d_miss_rate", "of all L1-dcache accesses" },
+	{ "LLC-load-misses", "llc_miss_rate", "of all LL-cache accesses" },
+};
+
+/* What follows from a count's name, worked out once for all intervals and scopes. */
+struct spelling {
+	const char *event; /* NULL until then */
+	const struct companion *companion;
+	int decimals;
+	bool is_plain, is_clock;
+};
+
+struct layout_state {
+	struct roster roster;
+	VEC(struct spelling) spellings; /* by roster entry */
+	VEC(struct line) starts; /* by section */
+	struct arena arena;
+};
+
 typedef void line_writer(struct canvas *canvas, const struct line *line);
+
+static void put_plain(struct canvas *canvas, const char *text)
+{
+	put_short(canvas->text.file, text);
+	put_short(canvas->text.file, canvas->separator);
+}
 
 static void put_field(struct canvas *canvas, const char *text)
 {
@@ -39,15 +77,10 @@ static void put_field(struct canvas *canvas, const char *text)
 /* No separator holds a digit or a dot, so only a sign can need quoting. */
 static void put_fixed(struct canvas *canvas, long double value, int decimals)
 {
-	struct number number =
-		decimals ? number_fixed((double)value, decimals) : number_plain(rintl(value));
+	struct number number = decimals || value < 1e15 ? number_fixed((double)value, decimals) :
+							  number_plain(value);
 
-	if (value < 0) {
-		put_field(canvas, number.text);
-		return;
-	}
-	put_short(canvas->text.file, number.text);
-	put_short(canvas->text.file, canvas->separator);
+	(*number.text == '-' ? put_field : put_plain)(canvas, number.text);
 }
 
 static void put_variance(struct canvas *canvas, double percent)
@@ -61,26 +94,25 @@ static void put_variance(struct canvas *canvas, double percent)
 
 static void put_csv(struct canvas *canvas, const struct line *line)
 {
+	void (*put_name)(struct canvas *, const char *) = line->is_plain ? put_plain : put_field;
 	bool counted = line->event && !line->missing;
 
 	if (line->time) {
 		for (size_t i = strlen(line->time); i < TIME_WIDTH && *canvas->separator != ' ';
 		     i++)
 			putc_unlocked(' ', canvas->text.file);
-		put_short(canvas->text.file, line->time);
-		put_short(canvas->text.file, canvas->separator);
+		put_plain(canvas, line->time);
 	}
 	if (line->id)
 		put_field(canvas, line->id);
 	if (line->has_cpus)
 		put_fixed(canvas, line->nr_cpus, 0);
 	if (counted)
-		put_fixed(canvas, line->value,
-			  *line->unit && strcmp(line->unit, "ns") != 0 ? 2 : 0);
+		put_fixed(canvas, line->value, line->decimals);
 	else
 		put_field(canvas, line->missing);
-	put_field(canvas, line->unit);
-	put_field(canvas, line->event);
+	put_name(canvas, line->unit);
+	put_name(canvas, line->event);
 	if (line->cgroup)
 		put_field(canvas, line->cgroup);
 	if (line->has_variance)
@@ -169,45 +201,56 @@ static void name_scope(struct line *line, const struct scope *scope, struct aren
 	}
 }
 
-static bool is_clock(const char *name)
+static struct spelling spell(const struct canvas *canvas, const struct row *row,
+			     struct arena *arena)
 {
-	return strncasecmp(name, "task-clock", 10) == 0 || strncasecmp(name, "cpu-clock", 9) == 0;
+	const char *pmu = core_type_pmus[row->core];
+	struct spelling spelling = {
+		.event = *pmu && !strchr(row->name, '/') ?
+				 arena_printf(arena, "%s/%s/", pmu, row->name) :
+				 arena_strdup(arena, row->name),
+		.decimals = *row->unit && strcmp(row->unit, "ns") != 0 ? 2 : 0,
+		.is_clock = strncasecmp(row->name, "task-clock", 10) == 0 ||
+			    strncasecmp(row->name, "cpu-clock", 9) == 0,
+	};
+
+	spelling.is_plain = canvas->separator && csv_is_plain(spelling.event, canvas->separator) &&
+			    csv_is_plain(row->unit, canvas->separator);
+	for (size_t i = 0; i < ARRAY_SIZE(companions); i++)
+		if (strcmp(row->name, companions[i].event) == 0)
+			spelling.companion = &companions[i];
+	return spelling;
 }
 
-/* What perf prints beside a count: one of our metrics, or else the count's rate. */
-static void add_companion(struct line *line, const struct section *section, const struct row *row)
+static const struct spelling *spelling_of(struct canvas *canvas, const struct row *row)
 {
-	static const struct {
-		const char *event, *metric, *unit;
-	} companions[] = {
-		{ "task-clock", "busy_cpus", "CPUs utilized" },
-		{ "cpu-clock", "busy_cpus", "CPUs utilized" },
-		{ "cycles", "frequency", "GHz" },
-		{ "instructions", "ipc", "insn per cycle" },
-		{ "branch-misses", "branch_miss_rate", "of all branches" },
-		{ "cache-misses", "cache_miss_rate", "of all cache refs" },
-		{ "L1-dcache-load-misses", "l1d_miss_rate", "of all L1-dcache accesses" },
-		{ "LLC-load-misses", "llc_miss_rate", "of all LL-cache accesses" },
-	};
+	struct layout_state *state = canvas->state;
+	struct spelling *spelling = vec_slot(&state->spellings, roster_index(&state->roster, row));
+
+	if (!spelling->event)
+		*spelling = spell(canvas, row, &state->arena);
+	return spelling;
+}
+
+static bool add_companion(struct line *line, const struct section *section, const struct row *row,
+			  const struct companion *companion)
+{
+	const struct row *metric =
+		companion ? section_find(section, ROW_METRIC, row->core, companion->metric) : NULL;
+
+	if (!metric || !row_is_known(metric))
+		return false;
+	line->metric = (double)metric->value;
+	line->metric_unit = companion->unit;
+	return true;
+}
+
+static void add_rate(struct line *line)
+{
 	static const char *const rates[] = { "/sec", "K/sec", "M/sec", "G/sec" };
-	const struct row *other = NULL;
 	size_t step = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(companions); i++) {
-		if (strcmp(row->name, companions[i].event) != 0)
-			continue;
-		other = section_find(section, ROW_METRIC, row->core, companions[i].metric);
-		if (other && row_is_known(other)) {
-			line->metric = (double)other->value;
-			line->metric_unit = companions[i].unit;
-			return;
-		}
-	}
-	other = section_find(section, ROW_COUNT, CORE_ANY, "task-clock") ?:
-			section_find(section, ROW_COUNT, CORE_ANY, "cpu-clock");
-	if (!other || !(row_value(other) > 0) || is_clock(row->name) || row->core != CORE_ANY)
-		return;
-	line->metric = (double)(row->value / other->value * 1e3);
+	line->metric = (double)line->value / line->clock_ms * 1e3;
 	for (; step + 1 < ARRAY_SIZE(rates) && line->metric >= 1e3; step++)
 		line->metric /= 1e3;
 	line->metric_unit = rates[step];
@@ -215,26 +258,25 @@ static void add_companion(struct line *line, const struct section *section, cons
 
 static void describe_count(struct line *line, const struct results *results,
 			   const struct section *section, const struct row *row,
-			   struct arena *arena)
+			   const struct spelling *spelling)
 {
-	const char *pmu = core_type_pmus[row->core];
-
-	line->event = *pmu && !strchr(row->name, '/') ?
-			      arena_printf(arena, "%s/%s/", pmu, row->name) :
-			      row->name;
+	line->event = spelling->event;
+	line->decimals = spelling->decimals;
+	line->is_plain = spelling->is_plain;
 	line->unit = row->unit;
 	line->value = row->value;
 	line->running_ns = isfinite(row->running_ns) ? row->running_ns : 0;
 	line->running = isfinite(row->running) ? row->running : 100;
 	/* perf's "variance" is the standard error of the mean, in percent of it. */
-	line->variance = row->spread == 0 ? 0 :
-					    100 * row->spread / sqrt(results->nr_runs) /
-						    fabs((double)row->value);
-	if (row_is_known(row))
-		add_companion(line, section, row);
-	else
+	if (line->has_variance && row->spread != 0)
+		line->variance =
+			100 * row->spread / sqrt(results->nr_runs) / fabs((double)row->value);
+	if (!row_is_known(row))
 		line->missing =
 			row->status > STATUS_NOT_COUNTED ? "<not supported>" : "<not counted>";
+	else if (!add_companion(line, section, row, spelling->companion) && line->clock_ms > 0 &&
+		 !spelling->is_clock && row->core == CORE_ANY)
+		add_rate(line);
 }
 
 static void describe_metric(struct line *line, const struct row *row, struct arena *arena)
@@ -257,26 +299,38 @@ static void put_row(struct canvas *canvas, const struct results *results,
 	if (row->is_total || (row->kind == ROW_METRIC && !row->asked))
 		return;
 	if (row->kind == ROW_COUNT)
-		describe_count(&line, results, section, row, arena);
+		describe_count(&line, results, section, row, spelling_of(canvas, row));
 	else
 		describe_metric(&line, row, arena);
 	write(canvas, &line);
 }
 
+static double clock_ms(const struct section *section)
+{
+	const struct row *clock = section_find(section, ROW_COUNT, CORE_ANY, "task-clock") ?:
+					  section_find(section, ROW_COUNT, CORE_ANY, "cpu-clock");
+
+	return clock ? (double)row_value(clock) : NAN;
+}
+
 static void show(struct canvas *canvas, const struct results *results, line_writer *write)
 {
+	struct layout_state *state = canvas->state;
 	struct arena arena = { 0 };
 	size_t nr = results->nr_sections, first = 0, most = 0;
-	struct line *starts = arena_alloc(&arena, nr, sizeof(*starts));
 	struct number seconds = number_fixed(results->counts->time_s, 9);
 	const char *time = results_are_interval(results) ? seconds.text : NULL;
 	bool by_event = false;
+	struct line *starts;
 
+	vec_reserve(&state->starts, nr);
+	starts = state->starts.at;
 	for (size_t i = 0; i < nr; i++) {
 		const struct section *section = &results->sections[i];
 
 		starts[i] = (struct line){ .time = time,
 					   .has_variance = results->nr_runs > 1,
+					   .clock_ms = clock_ms(section),
 					   .metric = NAN };
 		if (nr > 1 || *section->scope->name)
 			name_scope(&starts[i], section->scope, &arena);
@@ -310,6 +364,16 @@ static void show_json(struct canvas *canvas, const struct results *results)
 	show(canvas, results, put_json);
 }
 
+static void release(void *context)
+{
+	struct layout_state *state = context;
+
+	roster_free(&state->roster);
+	vec_free(&state->spellings);
+	vec_free(&state->starts);
+	arena_free(&state->arena);
+}
+
 static void remark_csv(struct canvas *canvas, const char *message)
 {
 	text_printf(&canvas->text, "# cpuperf: %s", message);
@@ -325,15 +389,19 @@ static void remark_json(struct canvas *canvas, const char *message)
 
 const struct format format_perf_csv = {
 	.name = "-x",
+	.state_size = sizeof(struct layout_state),
 	.intervals_only = true,
 	.streams = true,
 	.show = show_csv,
+	.release = release,
 	.remark = remark_csv,
 };
 const struct format format_perf_json = {
 	.name = "-j",
+	.state_size = sizeof(struct layout_state),
 	.intervals_only = true,
 	.streams = true,
 	.show = show_json,
+	.release = release,
 	.remark = remark_json,
 };
