@@ -2,6 +2,7 @@
 /* Picks the subcommand, and turns its outcome into the exit status. */
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/mem.h"
 #include "base/nearest.h"
@@ -91,5 +92,9 @@ int main(int argc, char **argv)
 		cli_complain("%s", err.text);
 		return EXIT_OWN_FAILURE;
 	}
+#ifndef __SANITIZE_ADDRESS__
+	/* All is written, and the libraries' exit handlers would cost a short run 4% more. */
+	_exit(status);
+#endif
 	return status;
 }

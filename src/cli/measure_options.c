@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include <errno.h>
+#include <strings.h>
 
 #include "cli/measure.h"
 #include "counts/encoding.h"
@@ -181,7 +182,16 @@ int measure_check(const struct measure_options *options, bool has_command, struc
 	const struct time_options *time = &options->time;
 	const char *rerun = rerunning_option(options);
 	bool is_timed = time->duration_s || time->timeout_ns;
+	const char *format = options->output.format ?: "";
 
+	if (strcasecmp(format, "folded") == 0 && options->selection.mode != MODE_PROFILE)
+		return error_set(
+			err, -EINVAL,
+			"--format=folded is only for cpuperf profile; after topdown --profile, make one with profile --node");
+	if (strcasecmp(format, "openmetrics") == 0 && options->then_profile)
+		return error_set(
+			err, -EINVAL,
+			"--format=openmetrics holds one measurement, and --profile makes two; use csv or json");
 	if (time->duration_s && time->timeout_ns)
 		return error_set(err, -EINVAL, "give only one of --duration and --timeout");
 	if (time->timing.max_intervals && !time->timing.interval_ns)

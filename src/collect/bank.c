@@ -174,7 +174,7 @@ void bank_abandon(struct bank *bank)
 	if (fork() == 0) {
 		close(gate[1]);
 		hold_counters(gate[0]);
-	};
+	}
 	bank_close(bank);
 	close(gate[0]);
 	close(gate[1]);
@@ -239,6 +239,8 @@ void bank_report(struct bank *bank, struct counts *counts, bool interval, bool c
 
 			if (!counted)
 				gain.status = STATUS_NOT_COUNTED;
+			if (bank->detached && site.place.cpu < 0)
+				gain = (struct reading){ .status = STATUS_NOT_PERMITTED };
 			layout_add(&bank->layout, counts, &site, member->counter, &gain);
 		}
 		if (interval && counted)

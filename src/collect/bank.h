@@ -17,6 +17,7 @@ struct bank {
 	struct layout layout;
 	VEC(struct bank_group) groups;
 	bool has_metrics, has_uncore;
+	bool detached; /* the kernel has taken its counters off the command */
 	size_t nr_unsure; /* threads that started while we attached, and may not be counted */
 };
 

@@ -3,72 +3,98 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
-static const int changed_signals[NR_CHANGED_SIGNALS] = { SIGPIPE, SIGXFSZ, SIGCHLD };
+#define STACK_WORDS 8192
 
-void surroundings_change(struct surroundings *before, sigset_t *blocked)
+/*
+ * Whatever the child has resident counts toward the command's peak memory (exec_mmap), and each
+ * place that it touches in a file brings in 64 KiB or more. So it keeps to this file and to one
+ * function of the C library, which it reaches without the PLT.
+ */
+static long (*const volatile call)(long number, ...) = syscall;
+
+void surroundings_change(struct surroundings *before, sigset_t *awaited)
 {
 	struct sigaction hangup;
+	sigset_t blocked;
 
 	/* With CHLD ignored, the kernel would discard the command's exit status. */
-	for (int i = 0; i < NR_CHANGED_SIGNALS; i++) {
-		struct sigaction action = { .sa_handler = changed_signals[i] == SIGCHLD ? SIG_DFL :
-											  SIG_IGN };
-
-		sigaction(changed_signals[i], &action, &before->actions[i]);
-	}
-	sigemptyset(blocked);
-	sigaddset(blocked, SIGCHLD);
-	sigaddset(blocked, SIGINT);
-	sigaddset(blocked, SIGQUIT);
-	sigaddset(blocked, SIGTERM);
+	before->ignores_children = signal(SIGCHLD, SIG_DFL) == SIG_IGN;
+	sigemptyset(awaited);
+	sigaddset(awaited, SIGCHLD);
+	sigaddset(awaited, SIGINT);
+	sigaddset(awaited, SIGQUIT);
+	sigaddset(awaited, SIGTERM);
 	/* Respect nohup. An ignored INT is no such wish: shells do that to any background job. */
 	sigaction(SIGHUP, NULL, &hangup);
 	if (hangup.sa_handler != SIG_IGN)
-		sigaddset(blocked, SIGHUP);
-	sigprocmask(SIG_BLOCK, blocked, &before->mask);
+		sigaddset(awaited, SIGHUP);
+	blocked = *awaited;
+	sigaddset(&blocked, SIGPIPE);
+	sigaddset(&blocked, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &blocked, &before->mask);
 
-	getrlimit(RLIMIT_NOFILE, &before->files);
-	setrlimit(RLIMIT_NOFILE,
-		  &(struct rlimit){ before->files.rlim_max, before->files.rlim_max });
+	getrlimit64(RLIMIT_NOFILE, &before->files);
+	setrlimit64(RLIMIT_NOFILE,
+		    &(struct rlimit64){ before->files.rlim_max, before->files.rlim_max });
 }
 
 static void restore(const struct surroundings *surroundings)
 {
-	for (int i = 0; i < NR_CHANGED_SIGNALS; i++)
-		sigaction(changed_signals[i], &surroundings->actions[i], NULL);
-	setrlimit(RLIMIT_NOFILE, &surroundings->files);
-	sigprocmask(SIG_SETMASK, &surroundings->mask, NULL);
+	if (surroundings->ignores_children)
+		signal(SIGCHLD, SIG_IGN);
+	call(SYS_prlimit64, 0, RLIMIT_NOFILE, &surroundings->files, NULL);
+	call(SYS_rt_sigprocmask, SIG_SETMASK, &surroundings->mask, NULL, (size_t)(_NSIG / 8));
 }
 
 static bool discard_output(void)
 {
-	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	long null = call(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY | O_CLOEXEC);
 
-	return null >= 0 && dup2(null, STDOUT_FILENO) >= 0 && dup2(null, STDERR_FILENO) >= 0;
+	return null >= 0 && call(SYS_dup2, null, STDOUT_FILENO) >= 0 &&
+	       call(SYS_dup2, null, STDERR_FILENO) >= 0;
 }
 
-void child_run(const struct launch *launch, const struct surroundings *surroundings, int gate,
-	       struct child_report *report)
+static void note_start(struct child_report *report, long schedstat)
 {
-	bool ready = (!launch->discard_output || discard_output()) &&
-		     (!launch->variable || putenv(launch->variable) == 0);
-	int failure = errno;
+	struct timespec now;
+
+	if (schedstat >= 0)
+		call(SYS_pread64, schedstat, report->schedstat, sizeof(report->schedstat) - 1, 0L);
+	call(SYS_getrusage, RUSAGE_SELF, &report->usage);
+	call(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+	report->start_ns = now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+void child_run(struct child *child)
+{
+	const struct launch *launch = &child->launch;
+	struct child_report *report = child->report;
+	long schedstat = -1;
+	int failure = 0;
 	char go;
 
+	if ((launch->discard_output && !discard_output()) ||
+	    (launch->variable && putenv(launch->variable) != 0))
+		failure = errno;
+	if (launch->scheduler_times)
+		schedstat =
+			call(SYS_openat, AT_FDCWD, "/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
 	/* The only way to take the command along if we are killed outright. */
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (recv(gate, &go, 1, 0) != 1)
+	call(SYS_prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
+	if (call(SYS_read, child->gate, &go, sizeof(go)) != 1)
 		_exit(EXIT_FAILURE);
-	if (ready) {
-		if (launch->scheduler_times)
-			proc_schedstat(&report->schedstat, 0);
-		restore(surroundings);
-		getrusage(RUSAGE_SELF, &report->usage);
-		report->start_ns = monotonic_ns();
+	if (!failure) {
+		restore(child->surroundings);
+		note_start(report, schedstat);
+		call(SYS_execve, report->program, launch->argv, environ);
+		/* It knows what to do about a script with no #! line, and which error to give. */
 		execvp(launch->argv[0], launch->argv);
 		failure = errno;
 	}
@@ -76,40 +102,54 @@ void child_run(const struct launch *launch, const struct surroundings *surroundi
 	_exit(EXIT_FAILURE);
 }
 
-static bool is_in_path(const char *name)
+static int announce(void *context)
 {
-	const char *path = getenv("PATH");
-	char *copy = mem_strdup(path ? path : "/bin:/usr/bin"), *rest = copy;
-	bool found = false;
+	struct child *child = context;
+	pid_t pid = (pid_t)call(SYS_getpid);
 
-	for (const char *folder; !found && (folder = strsep(&rest, ":"));) {
-		char *file = mem_printf("%s/%s", *folder ? folder : ".", name);
-
-		found = *name && access(file, F_OK) == 0;
-		free(file);
-	}
-	free(copy);
-	return found;
+	call(SYS_write, child->gate, &pid, sizeof(pid));
+	child_run(child);
 }
 
-/* execvp() gives EACCES for a closed folder in PATH too, and ENOENT for a missing interpreter. */
-int child_explain(const char *name, struct outcome *outcome, struct error *err)
+/* For a script with no #! line, execvp() copies the arguments to the stack. */
+static size_t stack_words(char *const *argv)
 {
-	int error = outcome->exec_errno;
-	bool is_here = access(name, F_OK) == 0;
+	size_t nr = STACK_WORDS;
 
-	outcome->status = error == ENOENT ? 127 : 126;
-	if (!strchr(name, '/') && !is_in_path(name)) {
-		outcome->status = 127;
-		return error_set(
-			err, -ENOENT, "cannot run %s: command not found%s", name,
-			is_here ? " in PATH. For the one in this directory, put ./ before it." :
-			strchr(name, ' ') ?
-				  ". Give each word as an argument of its own, or use sh -c." :
-				  "");
+	while (*argv++)
+		nr++;
+	return nr;
+}
+
+/* The child borrows our memory, and we sleep, until it execs or exits. */
+static void lend_memory(struct child *child)
+{
+	size_t nr = stack_words(child->launch.argv);
+	void *stack[nr];
+	char done = 0;
+
+	clone(announce, stack + nr, CLONE_VM | CLONE_VFORK | CLONE_PARENT | SIGCHLD, child);
+	call(SYS_write, child->gate, &done, sizeof(done));
+}
+
+void child_serve(struct child *child)
+{
+	long size;
+
+	/* A single byte was meant for a child that was killed while it was held. */
+	while ((size = call(SYS_read, child->gate, &child->launch, sizeof(child->launch))) > 0)
+		if (size == sizeof(child->launch))
+			lend_memory(child);
+	_exit(0);
+}
+
+pid_t child_fork(void (*live)(struct child *), struct child *child, int our_end)
+{
+	pid_t pid = (pid_t)call(SYS_clone, (long)SIGCHLD, NULL, NULL, NULL, NULL);
+
+	if (pid == 0) {
+		call(SYS_close, our_end);
+		live(child);
 	}
-	if (error == ENOENT && (is_here || !strchr(name, '/')))
-		return error_set(err, -ENOENT,
-				 "cannot run %s: its interpreter or loader is missing", name);
-	return error_set(err, -error, "cannot run %s: %s", name, strerror(error));
+	return pid;
 }

@@ -6,34 +6,44 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-#include "collect/proc.h"
 #include "collect/runner.h"
-
-#define NR_CHANGED_SIGNALS 3
 
 /* How this process was started. */
 struct surroundings {
 	sigset_t mask;
-	struct sigaction actions[NR_CHANGED_SIGNALS];
-	struct rlimit files;
+	struct rlimit64 files;
+	bool ignores_children;
 };
 
-/* The child writes this, in shared memory, just before its exec. */
+/* In memory that the runner and its child share. */
 struct child_report {
+	/* The child writes these just before its exec. */
 	int64_t start_ns;
 	struct rusage usage;
-	struct proc_schedstat schedstat;
+	char schedstat[64]; /* the text of that file in /proc */
 	int exec_errno;
+
+	char program[2048]; /* the runner writes this before the release: see program_find() */
 };
 
-/* Makes the changes that runner_new() promises. `blocked` gets the signals to wait for. */
-void surroundings_change(struct surroundings *before, sigset_t *blocked);
+struct child {
+	struct launch launch;
+	const struct surroundings *surroundings;
+	struct child_report *report;
+	int gate;
+};
 
-/* Execs once a byte arrives on `gate`, and exits if that closes instead. */
-_Noreturn void child_run(const struct launch *launch, const struct surroundings *surroundings,
-			 int gate, struct child_report *report);
+/* Makes the changes that runner_new() promises. `awaited` gets the signals to wait for. */
+void surroundings_change(struct surroundings *before, sigset_t *awaited);
 
-/* Says why the exec failed, and sets the status that a shell would give. Returns an errno. */
-int child_explain(const char *name, struct outcome *outcome, struct error *err);
+/* Execs once a byte arrives on its gate, and exits if that closes instead. */
+_Noreturn void child_run(struct child *child);
+
+/* A spawner's life: for each launch that arrives on the gate, a child that sends its pid and runs.
+ */
+_Noreturn void child_serve(struct child *child);
+
+/* Forks for one of those two, and closes our end of the gate there. Returns the pid, or -1. */
+pid_t child_fork(void (*live)(struct child *), struct child *child, int our_end);
 
 #endif

@@ -67,6 +67,7 @@ int group_open(struct group *group, const struct plan_group *plan, struct place 
 		if (plan->members.at[i].copy_of >= 0)
 			group->event_of_member[i] =
 				group->event_of_member[plan->members.at[i].copy_of];
+	group->fd = kernel_fd(group->events.at[0]);
 	group->now = mem_alloc(1, values_size(group));
 	group->mark = mem_alloc(1, values_size(group));
 	return 0;
@@ -110,7 +111,7 @@ bool group_read(struct group *group, int64_t patience_ns)
 	/* ECHILD: a child's copy of the group is half built or half gone (__perf_read_group_add).
 	 */
 	for (int tries = 1;; tries++) {
-		got = read(kernel_fd(group->events.at[0]), group->now, size);
+		got = read(group->fd, group->now, size);
 		if (got >= 0 || (errno != ECHILD && errno != EINTR))
 			break;
 		if (tries == 1)

@@ -17,6 +17,7 @@ struct group_values {
 struct group {
 	const struct plan_group *plan;
 	VEC(struct perf_evsel *) events; /* of the members that are not copies, the leader first */
+	int fd; /* the leader's */
 	size_t *event_of_member;
 	struct group_values *now, *mark;
 	bool unreadable; /* the last read failed, so `now` is out of date */

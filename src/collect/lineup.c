@@ -126,12 +126,13 @@ static bool is_shortage(int error)
 	return error == -EMFILE || error == -ENFILE || error == -ENOMEM || error == -ESRCH;
 }
 
-static bool user_mode_would_do(const struct lineup *lineup, const struct group_failure *failure)
+/* For an event that was refused with that error, at the place of the failure. */
+static bool user_mode_would_do(const struct lineup *lineup, struct event event, int error,
+			       const struct group_failure *failure)
 {
-	struct event event = failure->member->event;
 	int rc;
 
-	if ((failure->error != -EACCES && failure->error != -EPERM) || lineup->selection.exclude ||
+	if ((error != -EACCES && error != -EPERM) || lineup->selection.exclude ||
 	    (event.kind != EVENT_CORE && event.kind != EVENT_SOFTWARE))
 		return false;
 	event.encoding.exclude |= EXCLUDE_KERNEL | EXCLUDE_HV;
@@ -166,7 +167,8 @@ static unsigned drop_refused(struct lineup *lineup, const struct group_failure *
 				continue;
 			tried[member->item] = true;
 			rc = try_alone(group, member, failure);
-			if (rc == 0 || is_shortage(rc))
+			if (rc == 0 || is_shortage(rc) ||
+			    user_mode_would_do(lineup, member->event, rc, failure))
 				continue;
 			item = &lineup->demand->items.at[member->item];
 			diagnosis = diagnose(lineup, &member->event, rc, failure->place);
@@ -196,7 +198,7 @@ static int give_way(struct lineup *lineup, const struct group_failure *failure, 
 
 	if (is_shortage(failure->error))
 		return lineup_explain(lineup, failure, err);
-	if (user_mode_would_do(lineup, failure)) {
+	if (user_mode_would_do(lineup, failure->member->event, failure->error, failure)) {
 		lineup->user_only = true;
 		lineup->selection.exclude = EXCLUDE_KERNEL | EXCLUDE_HV;
 		return make_demand(lineup, err);

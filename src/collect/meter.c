@@ -7,6 +7,7 @@
 #include "collect/affinity.h"
 #include "collect/gaps.h"
 #include "collect/watch.h"
+#include "machine/sysfs.h"
 
 /* What is counted on one core type under --core=each; else all that is counted. */
 struct lane {
@@ -218,10 +219,33 @@ static int open_counters(struct meter *meter, struct lane *lane, unsigned pass, 
 	return rc;
 }
 
+static bool gained_cpus(const struct meter *meter, const struct target *target)
+{
+	struct machine *machine = meter->cpu->machine;
+	struct cpu_list now;
+
+	if (target->kind < TARGET_CPUS || meter->options.target.cpus)
+		return false;
+	now = sysfs_cpus(machine, "/sys/devices/system/cpu/online");
+	vec_each(cpu, &now)
+		if (!cpu_list_has(machine_online(machine), *cpu))
+			return true;
+	return false;
+}
+
 static void note_run(struct meter *meter, const struct lane *lane)
 {
 	struct recording *recording = meter->recording;
 
+	if (meter->bank.detached && meter->bank.groups.nr) {
+		meter->coverage.any &= meter->bank.has_uncore;
+		recording_note(
+			recording,
+			"The kernel counts nothing in %s, since it gains privileges (set-user-ID, capabilities) or is unreadable. Start cpuperf with those privileges, as in `sudo cpuperf stat COMMAND`.",
+			recording->command.at[0]);
+	}
+	if (gained_cpus(meter, lane->target))
+		recording_note(recording, "CPUs came online during the run, and are not counted.");
 	if (meter->bank.nr_unsure)
 		recording_note(
 			recording,

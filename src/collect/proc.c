@@ -2,7 +2,6 @@
 #include "collect/proc.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -48,36 +47,21 @@ bool proc_stat(struct proc_stat *stat, pid_t id, bool whole_process)
 	return known;
 }
 
-static int64_t next_number(const char **text)
+bool proc_parse_schedstat(struct proc_schedstat *stat, const char *text)
 {
-	int64_t number = 0;
+	char *next;
 
-	for (; **text >= '0' && **text <= '9'; ++*text)
-		number = number * 10 + (**text - '0');
-	*text += **text == ' ';
-	return number;
+	stat->run_ns = strtoll(text, &next, 10);
+	stat->wait_ns = strtoll(next, NULL, 10);
+	return next != text;
 }
 
-/*
- * A child calls this before its exec, and every page of the C library that it touches there counts
- * toward the command's peak memory (exec_mmap). Hence no stdio.
- */
-bool proc_schedstat(struct proc_schedstat *stat, pid_t tid)
+bool proc_schedstat(struct proc_schedstat *stat, pid_t pid)
 {
-	char path[32] = "/proc/self/schedstat", text[64] = "";
-	const char *next = text;
-	bool known;
-	int fd;
+	char *text = read_entry(pid, true, "schedstat");
+	bool known = text && proc_parse_schedstat(stat, text);
 
-	if (tid)
-		snprintf(path, sizeof(path), "/proc/%d/schedstat", tid);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return false;
-	known = read(fd, text, sizeof(text) - 1) > 0;
-	close(fd);
-	stat->run_ns = next_number(&next);
-	stat->wait_ns = next_number(&next);
+	free(text);
 	return known;
 }
 

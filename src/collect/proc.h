@@ -24,7 +24,8 @@ struct proc_schedstat {
 
 /* These return false if there is no such task. */
 bool proc_stat(struct proc_stat *stat, pid_t id, bool whole_process);
-bool proc_schedstat(struct proc_schedstat *stat, pid_t tid); /* 0 is the caller */
+bool proc_schedstat(struct proc_schedstat *stat, pid_t pid); /* of its first thread */
+bool proc_parse_schedstat(struct proc_schedstat *stat, const char *text);
 
 /* The process of a thread, or 0. */
 pid_t proc_process_of(pid_t tid);

@@ -13,6 +13,8 @@
 
 #include "collect/affinity.h"
 #include "collect/child.h"
+#include "collect/proc.h"
+#include "collect/program.h"
 #include "collect/spawner.h"
 
 #define GRACE_NS (2 * NS_PER_S)
@@ -25,7 +27,8 @@ struct runner {
 	struct surroundings surroundings;
 	struct child_report *report;
 	struct spawner spawner;
-	int signals;
+	sigset_t awaited;
+	int signals; /* polls readable when one of those is pending */
 	off_t input_offset;
 	int interrupt;
 	VEC(struct pollfd) polled;
@@ -36,7 +39,6 @@ struct runner {
 	pid_t pid; /* 0 unless a command is held or running */
 	int gate;
 	const char *name;
-	bool scheduler_times;
 	bool child_changed;
 	int sent; /* the last signal that we sent the command */
 	int64_t kill_at_ns;
@@ -54,16 +56,15 @@ int64_t monotonic_ns(void)
 int runner_new(struct runner **out, struct error *err)
 {
 	struct runner *runner = mem_alloc(1, sizeof(*runner));
-	sigset_t blocked;
 
-	surroundings_change(&runner->surroundings, &blocked);
+	surroundings_change(&runner->surroundings, &runner->awaited);
 	/* Orphans come to us, so we learn what they used and whether they outlive the command. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	runner->gate = -1;
 	runner->input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
 	runner->report = mmap(NULL, sizeof(*runner->report), PROT_READ | PROT_WRITE,
 			      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	runner->signals = signalfd(-1, &blocked, SFD_CLOEXEC | SFD_NONBLOCK);
+	runner->signals = signalfd(-1, &runner->awaited, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (runner->report == MAP_FAILED || runner->signals < 0) {
 		int rc = error_set(err, -EIO, "cannot prepare to measure: %m");
 
@@ -175,13 +176,14 @@ static void conclude(struct runner *runner)
 {
 	const struct child_report *report = runner->report;
 	struct outcome *outcome = &runner->outcome;
-	struct proc_schedstat times;
+	struct proc_schedstat before, times;
 	pid_list survivors;
 	bool timed;
 	int status;
 
 	outcome->end_ns = monotonic_ns();
-	timed = runner->scheduler_times && proc_schedstat(&times, runner->pid);
+	timed = proc_parse_schedstat(&before, report->schedstat) &&
+		proc_schedstat(&times, runner->pid);
 	status = collect_child(runner, runner->pid);
 	outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	outcome->status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
@@ -195,7 +197,10 @@ static void conclude(struct runner *runner)
 		timed && !outcome->nr_survivors &&
 		llabs(outcome->user_ns + outcome->system_ns - times.run_ns) < ONE_TASK_SLACK_NS;
 	if (outcome->one_task)
-		outcome->wait_ns = times.wait_ns - report->schedstat.wait_ns;
+		outcome->wait_ns = times.wait_ns - before.wait_ns;
+	/* The kernel carries the peak across an exec, which may itself add a little. */
+	if (outcome->max_rss_bytes <= report->usage.ru_maxrss * INT64_C(1024) * 9 / 8)
+		outcome->max_rss_bytes = 0;
 	add_usage(outcome, &report->usage, -1);
 	runner->pid = 0;
 }
@@ -208,11 +213,9 @@ static pid_t fork_child(struct runner *runner, const struct launch *launch, int 
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
 		return -errno;
-	pid = fork();
-	if (pid == 0) {
-		close(ends[0]);
-		child_run(launch, &runner->surroundings, ends[1], runner->report);
-	}
+	pid = child_fork(child_run,
+			 &(struct child){ *launch, &runner->surroundings, runner->report, ends[1] },
+			 ends[0]);
 	if (pid < 0) {
 		pid = -errno;
 		close(ends[0]);
@@ -241,7 +244,6 @@ pid_t runner_fork(struct runner *runner, const struct launch *launch, struct err
 	*runner->report = (struct child_report){ 0 };
 	runner->outcome = (struct outcome){ 0 };
 	runner->name = launch->argv[0];
-	runner->scheduler_times = launch->scheduler_times;
 	runner->sent = 0;
 	runner->kill_at_ns = NEVER;
 
@@ -252,6 +254,8 @@ pid_t runner_fork(struct runner *runner, const struct launch *launch, struct err
 		return error_set(err, pid, "cannot start %s: %s", runner->name, strerror(-pid));
 	runner->pid = pid;
 	runner->gate = gate;
+	program_find(runner->report->program, sizeof(runner->report->program), runner->name);
+	runner->outcome.guarded = program_is_guarded(runner->report->program);
 	if (launch->cpus.nr && affinity_narrow(pid, &launch->cpus, &before) < 0) {
 		runner_cancel(runner);
 		rc = error_set(
@@ -289,7 +293,7 @@ int runner_release(struct runner *runner, struct error *err)
 	if (!outcome->exec_errno)
 		return 0;
 	wait_for_end(runner);
-	return child_explain(runner->name, outcome, err);
+	return program_explain(runner->name, outcome, err);
 }
 
 static void send_signal(struct runner *runner, int signal)
@@ -298,41 +302,42 @@ static void send_signal(struct runner *runner, int signal)
 	runner->sent = signal;
 }
 
+/* Waits for that long, or for ever if it is NULL. Returns whether there was one. */
+static bool take_signal(struct runner *runner, const struct timespec *patience)
+{
+	siginfo_t info;
+	int signal = sigtimedwait(&runner->awaited, &info, patience);
+	bool typed;
+
+	runner->child_changed |= signal == SIGCHLD;
+	if (signal < 0 || signal == SIGCHLD)
+		return signal > 0;
+	if (!runner->interrupt)
+		runner->interrupt = signal;
+	/* The terminal has sent Ctrl-C to the whole group; twice means more to some. */
+	typed = info.si_code == SI_KERNEL && signal != SIGHUP;
+	if (runner->pid && !(typed && getpgid(runner->pid) == getpgrp()))
+		send_signal(runner, signal);
+	return true;
+}
+
 static void take_signals(struct runner *runner)
 {
-	struct signalfd_siginfo infos[8];
-	ssize_t size = read(runner->signals, infos, sizeof(infos));
-
-	for (ssize_t i = 0; i < size / (ssize_t)sizeof(*infos); i++) {
-		int signal = (int)infos[i].ssi_signo;
-		bool typed = infos[i].ssi_code == SI_KERNEL && signal != SIGHUP;
-
-		if (signal == SIGCHLD) {
-			runner->child_changed = true;
-			continue;
-		}
-		if (!runner->interrupt)
-			runner->interrupt = signal;
-		/* The terminal has sent Ctrl-C to the whole group; twice means more to some. */
-		if (runner->pid && !(typed && getpgid(runner->pid) == getpgrp()))
-			send_signal(runner, signal);
-	}
+	while (take_signal(runner, &(struct timespec){ 0 }))
+		continue;
 }
 
 /* Returns whether one of `fds` is ready. */
-static bool sleep_once(struct runner *runner, struct pollfd *fds, size_t nr_fds, int64_t until_ns)
+static bool poll_once(struct runner *runner, struct pollfd *fds, size_t nr_fds,
+		      const struct timespec *patience)
 {
-	int64_t left_ns = until_ns - monotonic_ns();
-	struct timespec left = { 0 };
 	bool ready = false;
 
-	if (left_ns > 0)
-		left = (struct timespec){ left_ns / NS_PER_S, left_ns % NS_PER_S };
 	runner->polled.nr = 0;
 	for (size_t i = 0; i < nr_fds; i++)
 		vec_add(&runner->polled, (struct pollfd){ fds[i].fd, fds[i].events, 0 });
 	vec_add(&runner->polled, (struct pollfd){ runner->signals, POLLIN, 0 });
-	ppoll(runner->polled.at, runner->polled.nr, until_ns == NEVER ? NULL : &left, NULL);
+	ppoll(runner->polled.at, runner->polled.nr, patience, NULL);
 	if (vec_last(&runner->polled)->revents)
 		take_signals(runner);
 	for (size_t i = 0; i < nr_fds; i++) {
@@ -340,6 +345,23 @@ static bool sleep_once(struct runner *runner, struct pollfd *fds, size_t nr_fds,
 		ready |= fds[i].revents != 0;
 	}
 	return ready;
+}
+
+/* The same, but where there is nothing to poll it sleeps in a cheaper way. */
+static bool sleep_once(struct runner *runner, struct pollfd *fds, size_t nr_fds, int64_t until_ns)
+{
+	int64_t left_ns = until_ns - monotonic_ns();
+	struct timespec left = { 0 }, *patience = until_ns == NEVER ? NULL : &left;
+
+	if (left_ns > 0)
+		left = (struct timespec){ left_ns / NS_PER_S, left_ns % NS_PER_S };
+	for (size_t i = 0; i < nr_fds; i++) {
+		if (fds[i].fd >= 0)
+			return poll_once(runner, fds, nr_fds, patience);
+		fds[i].revents = 0;
+	}
+	take_signal(runner, patience);
+	return false;
 }
 
 enum wake runner_wait(struct runner *runner, struct pollfd *fds, size_t nr_fds, int64_t deadline_ns)

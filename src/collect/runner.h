@@ -34,12 +34,13 @@ struct outcome {
 	int status; /* as a shell gives it: the exit code, or 128+N, 127 or 126 */
 	int signal; /* that ended it, or 0 */
 	int exec_errno; /* why it could not be started, or 0 */
+	bool guarded; /* see program_is_guarded(); known from its fork */
 	unsigned nr_survivors; /* processes that it left running */
 	int64_t start_ns, end_ns; /* see monotonic_ns() */
 	int64_t user_ns, system_ns;
 	bool one_task; /* it is known to have had no other thread and no child */
 	int64_t wait_ns; /* for a CPU, if `one_task` */
-	int64_t max_rss_bytes;
+	int64_t max_rss_bytes; /* 0 if it stayed below what our child had before the exec */
 	int64_t context_switches;
 };
 

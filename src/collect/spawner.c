@@ -3,60 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#define STACK_WORDS 8192
-
-struct order {
-	struct launch launch;
-	const struct surroundings *surroundings;
-	struct child_report *report;
-	int channel;
-};
-
-static int start_child(void *context)
-{
-	const struct order *order = context;
-	pid_t pid = getpid();
-
-	send(order->channel, &pid, sizeof(pid), MSG_NOSIGNAL);
-	child_run(&order->launch, order->surroundings, order->channel, order->report);
-}
-
-/* For a script with no #! line, execvp() copies the arguments to the stack. */
-static size_t stack_words(char *const *argv)
-{
-	size_t nr = STACK_WORDS;
-
-	while (*argv++)
-		nr++;
-	return nr;
-}
-
-/* The child borrows our memory, and we sleep, until it execs or exits. */
-static void lend_memory(struct order *order)
-{
-	size_t nr = stack_words(order->launch.argv);
-	void *stack[nr];
-
-	clone(start_child, stack + nr, CLONE_VM | CLONE_VFORK | CLONE_PARENT | SIGCHLD, order);
-	send(order->channel, "", 1, MSG_NOSIGNAL);
-}
-
-static _Noreturn void serve(struct order *order)
-{
-	ssize_t size;
-
-	/* A single byte was meant for a child that was killed while it was held. */
-	while ((size = TEMP_FAILURE_RETRY(
-			recv(order->channel, &order->launch, sizeof(order->launch), 0))) > 0)
-		if (size == sizeof(order->launch))
-			lend_memory(order);
-	_exit(0);
-}
 
 void spawner_start(struct spawner *spawner, const struct surroundings *surroundings,
 		   struct child_report *report)
@@ -66,12 +15,10 @@ void spawner_start(struct spawner *spawner, const struct surroundings *surroundi
 
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
 		return;
-	pid = fork();
-	if (pid == 0) {
-		close(ends[0]);
-		serve(&(struct order){
-			.surroundings = surroundings, .report = report, .channel = ends[1] });
-	}
+	pid = child_fork(
+		child_serve,
+		&(struct child){ .surroundings = surroundings, .report = report, .gate = ends[1] },
+		ends[0]);
 	close(ends[1]);
 	if (pid < 0)
 		close(ends[0]);

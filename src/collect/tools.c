@@ -124,7 +124,6 @@ static int64_t from_outcome(enum tool tool, const struct stretch *stretch, bool 
 	/* rusage covers the command's whole life and family, whatever the counters cover. */
 	bool same_work = stretch->is_whole_life && (inherit || outcome->one_task);
 
-	/* The kernel books resident pages in batches, and may not have booked the first. */
 	if (tool == TOOL_MAX_RSS)
 		return outcome->max_rss_bytes && (inherit || outcome->one_task) ?
 			       outcome->max_rss_bytes :

@@ -85,8 +85,12 @@ static int start(struct watch *watch, struct error *err)
 	start_ns = monotonic_ns();
 	if (rc == 0 && watch->has_command)
 		rc = runner_release(watch->run.runner, err);
-	if (watch->run.target->kind == TARGET_COMMAND)
-		start_ns = runner_outcome(watch->run.runner)->start_ns;
+	if (watch->run.target->kind == TARGET_COMMAND) {
+		const struct outcome *outcome = runner_outcome(watch->run.runner);
+
+		start_ns = outcome->start_ns;
+		watch->run.bank->detached = outcome->guarded;
+	}
 	if (delay_ns > 0)
 		watch->begin_ns = start_ns + delay_ns;
 	else

@@ -12,6 +12,7 @@
 #define CAP_SYS_ADMIN_BIT 21
 #define CAP_PERFMON_BIT 38
 #define SECCOMP_FILTERED 2
+#define INTEL_ANY_THREAD (UINT64_C(1) << 21)
 
 const char *const cause_names[NR_CAUSES] = {
 	[CAUSE_OTHER] = "other",
@@ -62,20 +63,23 @@ static bool is_privileged(struct machine *machine)
 }
 
 /* The highest kernel.perf_event_paranoid that allows the request. */
-static int level_needed(const struct refusal *refusal)
+static int level_needed(const struct cpu *cpu, const struct refusal *refusal)
 {
 	const struct event *event = refusal->event;
 
+	/* It counts the core's other thread too (intel_pmu_hw_config). */
+	if (event && event->kind == EVENT_CORE && cpu->cores[0].family == FAMILY_INTEL &&
+	    event->encoding.config & INTEL_ANY_THREAD)
+		return 0;
 	if (refusal->system_wide || (event && event->kind == EVENT_UNCORE))
 		return 0;
 	return event && !(event->encoding.exclude & EXCLUDE_KERNEL) ? 1 : 2;
 }
 
-static struct diagnosis too_paranoid(int level, const struct refusal *refusal)
+static struct diagnosis too_paranoid(int level, int needed, const struct refusal *refusal)
 {
 	static const char *const forbidden[] = { "counting whole CPUs", "counting in kernel mode" };
 	struct diagnosis diagnosis = { .cause = CAUSE_PARANOID, .status = STATUS_NOT_PERMITTED };
-	int needed = level_needed(refusal);
 	const char *otherwise = "";
 
 	if (level > 2)
@@ -117,9 +121,9 @@ static bool is_of_hypervisor(const struct event *event)
 	return event && event->pmu && strncmp(event->pmu, "hv_", 3) == 0;
 }
 
-static bool is_fault_of_level(int level, bool privileged, const struct refusal *refusal)
+static bool is_fault_of_level(int level, int needed, bool privileged, const struct refusal *refusal)
 {
-	if (level == PARANOID_UNKNOWN || level <= level_needed(refusal))
+	if (level == PARANOID_UNKNOWN || level <= needed)
 		return false;
 	/* A sandbox can void capabilities; at a lower level the kernel does not ask for them. */
 	if (privileged)
@@ -128,16 +132,17 @@ static bool is_fault_of_level(int level, bool privileged, const struct refusal *
 	return refusal->pid <= 0 || kill(refusal->pid, 0) == 0 || errno != EPERM;
 }
 
-static struct diagnosis not_permitted(struct machine *machine, const struct refusal *refusal)
+static struct diagnosis not_permitted(const struct cpu *cpu, const struct refusal *refusal)
 {
-	int level = machine_paranoid(machine);
+	struct machine *machine = cpu->machine;
+	int level = machine_paranoid(machine), needed = level_needed(cpu, refusal);
 	bool privileged = is_privileged(machine);
 
 	/* The paranoid level and security modules answer EACCES; container runtimes, EPERM. */
 	if (abs(refusal->error) == EPERM && is_filtered(machine))
 		return filtered(refusal);
-	if (is_fault_of_level(level, privileged, refusal))
-		return too_paranoid(level, refusal);
+	if (is_fault_of_level(level, needed, privileged, refusal))
+		return too_paranoid(level, needed, refusal);
 	if (refusal->pid > 0 && !privileged)
 		return diagnosis_of(CAUSE_FOREIGN_TASK, STATUS_NOT_PERMITTED,
 				    "the task belongs to another user, or may not be traced",
@@ -211,7 +216,7 @@ struct diagnosis diagnose_refusal(const struct cpu *cpu, const struct refusal *r
 		/* Permission is checked first, but would not help. */
 		if (refusal->event && refusal->event->kind == EVENT_CORE && cpu->cores[0].absent)
 			return diagnose_no_pmu(cpu);
-		return not_permitted(cpu->machine, refusal);
+		return not_permitted(cpu, refusal);
 	case ENOSYS:
 		return no_system_call(cpu->machine, refusal);
 	case ENOENT:

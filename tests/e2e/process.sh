@@ -12,6 +12,16 @@ test_exit_status_is_the_commands() {
 	has err cycles
 }
 
+test_path_is_searched_as_a_shell_does() {
+	mkdir -p folder/job plain last
+	echo 'exit 4' >plain/job
+	echo 'exit 5' >last/job
+	chmod +x last/job
+	PATH=$PWD/folder:$PWD/plain:$PWD/last:$PATH run 5 cpuperf stat -n job
+	cd last
+	PATH=:$PATH run 5 cpuperf stat -n -r 2 job
+}
+
 test_status_survives_an_ignored_sigchld() {
 	run 3 fake zen4 bash -c "trap '' CHLD; exec cpuperf stat sh -c 'exit 3'"
 }

@@ -16,6 +16,43 @@ test_touched_pages_are_faults() {
 	at_least "$(value peak_memory)" $((1000 * 4096))
 }
 
+# The kernel carries a peak across exec, and 3,000 events make cpuperf's child larger than `true`.
+test_peak_memory_is_never_our_own() {
+	local events
+	[[ $(getconf PAGESIZE) == 4096 ]] || skip 'the kernel books large pages too coarsely'
+	events=$(printf 'duration_time,%.0s' {1..3000})
+	run 0 csv -e "${events%,}" true
+	[[ ! $(value peak_memory) ]] || at_least $((5 << 19)) "$(value peak_memory)"
+}
+
+# The kernel takes the counters off it at its exec, and they read 0.
+test_set_user_id_command_gives_no_zeros() {
+	need_counters
+	cp "$(type -P tasks)" theirs
+	chown 1234 theirs || skip 'the file cannot be given away'
+	chmod u+s theirs
+	! grep -q '^NoNewPrivs:.1' /proc/self/status || skip 'privileges cannot be gained here'
+	[[ $(findmnt -no OPTIONS -T . || echo nosuid) != *nosuid* ]] || skip 'the mount ignores that bit'
+	run 125 cpuperf stat --format=csv -o counts -e page-faults ./theirs children 1
+	same "$(cell counts value page-faults),$(cell counts status page-faults)" ,not_permitted
+	has err 'gains privileges'
+}
+
+test_any_thread_event_is_refused_alone_and_with_its_cause() {
+	fake_machine raptorlake
+	fake_set paranoid 2
+	fake_refuse cpu_core 0x20003c 13
+	run 0 fake raptorlake csv --core=pcore -e cpu_core/config=0x20003c,name=both/,instructions true
+	same "$(status both pcore) $(status instructions pcore)" 'not_permitted ok'
+	has err 'paranoid=0'
+}
+
+test_format_is_refused_before_the_command_runs() {
+	run 125 cpuperf topdown --profile --format=openmetrics touch ran
+	run 125 cpuperf stat --format=folded touch ran
+	[[ ! -e ran ]]
+}
+
 # The workload's own getrusage() is the reference. It differs by the faults around the exec.
 test_every_thread_and_child_is_counted() {
 	local kind

@@ -101,6 +101,15 @@ test_offline_cpus_are_passed_over() {
 	has err 'CPU 1 is offline'
 }
 
+test_cpu_that_comes_online_is_mentioned() {
+	fake_machine zen4 4
+	fake_file /sys/devices/system/cpu/online 0-2
+	run 0 fake zen4 csv -a sh -c "echo 0-3 >'$fake_root/sys/devices/system/cpu/online'"
+	has err 'came online'
+	run 0 fake zen4 csv -a true
+	lacks err 'came online'
+}
+
 test_uncore_counts_once_for_each_package() {
 	fake_machine zen4 4
 	fake_file /sys/devices/system/cpu/cpu2/topology/physical_package_id 1
