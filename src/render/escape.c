@@ -27,10 +27,14 @@ static bool needs_quotes(const char *text, const char *separator)
 
 bool csv_is_plain(const char *text, const char *separator)
 {
-	for (const char *at = text; *at; at++)
+	bool is_word = *text != '=' && *text != '+' && *text != '-' && *text != '@';
+
+	for (const char *at = text; *at; at++) {
 		if (*at < ' ' || *at > '~')
 			return false;
-	return !needs_quotes(text, separator) && !is_formula(text);
+		is_word &= *at != ' ' && *at != '"' && *at != *separator;
+	}
+	return is_word || (!needs_quotes(text, separator) && !is_formula(text));
 }
 
 void csv_field(FILE *out, const char *text, const char *separator)

@@ -88,12 +88,16 @@ static bool deserves_column(const struct builder *builder, const struct section 
 static struct grid_column column_of(const struct roster_entry *figure, struct arena *arena)
 {
 	const char *title = figure->name;
+	char *heading;
 
 	if (figure->core != CORE_ANY)
 		title = arena_printf(arena, "%s(%.1s)", title, words_core_type(figure->core));
-	return (struct grid_column){
-		title, *figure->unit ? arena_printf(arena, "%s[%s]", title, figure->unit) : title
-	};
+	if (!*figure->unit)
+		return (struct grid_column){ title, title };
+	/* Not with printf, since every interval comes here. */
+	heading = arena_alloc(arena, strlen(title) + strlen(figure->unit) + sizeof("[]"), 1);
+	*stpcpy(stpcpy(stpcpy(heading, title), "["), figure->unit) = ']';
+	return (struct grid_column){ title, heading };
 }
 
 /* NULL for a row that has no place in a table. */

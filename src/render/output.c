@@ -24,6 +24,7 @@ struct output {
 	char *draft; /* the file that will replace it, once begun */
 	struct stat old; /* all zero if there was none */
 	bool replace, append, stream, borrowed, committed;
+	bool shielded; /* the signals of a failed write stay blocked, as a runner leaves them */
 	off_t written;
 	int fd;
 	int failure; /* the first errno */
@@ -74,10 +75,13 @@ static ssize_t write_all(void *cookie, const char *bytes, size_t size)
 	sigset_t fatal, before;
 
 	begin(output);
-	sigemptyset(&fatal);
-	sigaddset(&fatal, SIGPIPE);
-	sigaddset(&fatal, SIGXFSZ);
-	sigprocmask(SIG_BLOCK, &fatal, &before);
+	if (!output->shielded) {
+		sigemptyset(&fatal);
+		sigaddset(&fatal, SIGPIPE);
+		sigaddset(&fatal, SIGXFSZ);
+		sigprocmask(SIG_BLOCK, &fatal, &before);
+		output->shielded = sigismember(&before, SIGPIPE) && sigismember(&before, SIGXFSZ);
+	}
 	for (size_t done = 0; done < size && !output->failure;) {
 		ssize_t written = write(output->fd, bytes + done, size - done);
 
@@ -88,9 +92,12 @@ static ssize_t write_all(void *cookie, const char *bytes, size_t size)
 			poll(&(struct pollfd){ .fd = output->fd, .events = POLLOUT }, 1, -1);
 		} else if (errno != EINTR) {
 			output->failure = errno;
-			sigtimedwait(&fatal, NULL, &(struct timespec){ 0 });
 		}
 	}
+	if (output->shielded)
+		return (ssize_t)size;
+	if (output->failure)
+		sigtimedwait(&fatal, NULL, &(struct timespec){ 0 });
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return (ssize_t)size;
 }

@@ -27,15 +27,6 @@ struct text text_open(FILE *file, int fd)
 	};
 }
 
-static size_t word_length(const char *string)
-{
-	size_t length = 0;
-
-	while (string[length] > ' ' && string[length] <= '~')
-		length++;
-	return length;
-}
-
 static bool is_escaped(const struct text *text, uint32_t code)
 {
 	return utf8_is_control(code) || (code > '~' && !text->utf8);
@@ -94,16 +85,16 @@ static void put_code(struct text *text, uint32_t code)
 void text_put(struct text *text, const char *string)
 {
 	while (*string) {
-		size_t length = word_length(string);
+		const char *word = string;
 
-		if (!length) {
-			put_code(text, utf8_next(&string));
+		if (*string <= ' ' || *string > '~') {
+			put_code(text, *string == ' ' ? (uint32_t)*string++ : utf8_next(&string));
 			continue;
 		}
 		pay_blanks(text);
-		fwrite_unlocked(string, 1, length, text->file);
-		text->column += length;
-		string += length;
+		for (FILE *file = text->file; *string > ' ' && *string <= '~'; string++)
+			putc_unlocked(*string, file);
+		text->column += string - word;
 	}
 }
 
