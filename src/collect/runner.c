@@ -205,6 +205,19 @@ static void conclude(struct runner *runner)
 	runner->pid = 0;
 }
 
+static void list_strangers(struct runner *runner)
+{
+	pid_list *strangers = &runner->strangers;
+
+	/* If the last run ended with the spawner alone, no orphan can have come since. */
+	if (strangers->nr == 1 && strangers->at[0] == runner->spawner.pid &&
+	    !runner->outcome.nr_survivors)
+		return;
+	strangers->nr = 0;
+	if (collect_ended(runner, 0) == 0)
+		proc_own_children(strangers);
+}
+
 /* Returns the pid, or a negative errno. */
 static pid_t fork_child(struct runner *runner, const struct launch *launch, int *gate)
 {
@@ -236,9 +249,7 @@ pid_t runner_fork(struct runner *runner, const struct launch *launch, struct err
 	if (often && !runner->spawner.pid)
 		spawner_start(&runner->spawner, &runner->surroundings, runner->report);
 
-	runner->strangers.nr = 0;
-	if (collect_ended(runner, 0) == 0)
-		proc_own_children(&runner->strangers);
+	list_strangers(runner);
 	if (runner->input_offset >= 0)
 		lseek(STDIN_FILENO, runner->input_offset, SEEK_SET);
 	*runner->report = (struct child_report){ 0 };

@@ -23,7 +23,6 @@ test_finds_more_work_and_gives_it_in_cycles() {
 	near "$(cell out.csv value instructions '' change:B)" 5 0.001
 	near "$(cell out.csv value backend_bound '' difference:B)" 0 0.001
 	near "$(cell out.csv value backend_bound_cycles '' difference:B)" 4.5e7 100
-	same "$(cell out.csv unit peak_memory '' side:B)" bytes
 
 	run 0 fake zen4 cpuperf compare -r 10 "$(lasting 1)" "$(lasting 1.05)"
 	has err '^  instructions .* \+5\.0% .* higher$'

@@ -96,6 +96,12 @@ test_daemon_is_reported() {
 	has err 'left processes running'
 }
 
+test_daemon_of_a_later_run_is_reported() {
+	run 0 fake zen4 cpuperf stat -r 3 sh -c '[ ! -e ran ] || [ -e pid ] || { sleep 600 & echo $! >pid; }; : >ran'
+	kill "$(<pid)"
+	has err 'left processes running'
+}
+
 test_children_from_before_are_no_daemons() {
 	run 0 fake zen4 sh -c 'sleep 600 & echo $! >pid; exec cpuperf stat true'
 	kill "$(<pid)"

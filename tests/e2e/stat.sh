@@ -13,7 +13,15 @@ test_touched_pages_are_faults() {
 	# The address layout moves the rest by a few, and a sanitizer shadows each eight pages in one.
 	at_least "$(value page-faults)" $((none + 2000 - 60))
 	at_least $((none + 2000 + 2000 / 8 + 60)) "$(value page-faults)"
-	at_least "$(value peak_memory)" $((1000 * 4096))
+}
+
+# It must stand out from a sanitized cpuperf too.
+test_peak_memory_is_the_commands() {
+	local big='dd if=/dev/zero of=/dev/null bs=32M count=1'
+	run 0 csv -n sh -c "$big; :"
+	near "$(value peak_memory)" $((36 << 20)) $((12 << 20))
+	run 0 cpuperf compare -r 3 --format=csv -o out.csv "$big" "$big"
+	same "$(cell out.csv unit peak_memory '' side:B)" bytes
 }
 
 # The kernel carries a peak across exec, and 3,000 events make cpuperf's child larger than `true`.
