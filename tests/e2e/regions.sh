@@ -142,6 +142,15 @@ test_task_clock_comes_from_another_groups_times() {
 		fail "task-clock does not grow outwards: ${times[*]}"
 }
 
+test_groups_that_take_turns_are_scaled_to_one_time() {
+	need jq
+	fake_machine zen4
+	fake_set real_core
+	run 0 fake zen4 cpuperf stat --regions --all-user -e r1,r2,r3,r4,r5,r6,r7,r8 --save saved.json "$MARKED" nested
+	same "$(jq '[.measurements[] | .. | objects | select(any(.[]; . == "region:outer")) |
+		.readings[:8][][2]] | unique | length' saved.json)" 1
+}
+
 test_options_that_cannot_work() {
 	run 125 cpuperf stat --regions -a true
 	has err --regions
