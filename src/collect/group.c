@@ -70,6 +70,8 @@ int group_open(struct group *group, const struct plan_group *plan, struct place 
 	group->fd = kernel_fd(group->events.at[0]);
 	group->now = mem_alloc(1, values_size(group));
 	group->mark = mem_alloc(1, values_size(group));
+	if (place.is_cgroup)
+		group->excess = mem_alloc(1, values_size(group));
 	return 0;
 }
 
@@ -82,6 +84,7 @@ void group_close(struct group *group)
 	free(group->event_of_member);
 	free(group->now);
 	free(group->mark);
+	free(group->excess);
 }
 
 int group_try_event(const struct event *event, const struct event *leader, struct place place,
@@ -97,9 +100,47 @@ int group_try_event(const struct event *event, const struct event *leader, struc
 	return rc;
 }
 
+/* A read that meets an exiting child can miss it, and so fall behind the read before. */
+static uint64_t ahead(uint64_t now, uint64_t mark)
+{
+	return now > mark ? now - mark : 0;
+}
+
+/* `sum` may be `before`. */
+static void add_gain(struct group_values *sum, const struct group_values *now,
+		     const struct group_values *before)
+{
+	sum->enabled_ns += ahead(now->enabled_ns, before->enabled_ns);
+	sum->running_ns += ahead(now->running_ns, before->running_ns);
+	for (size_t i = 0; i < now->nr; i++)
+		sum->counts[i] += ahead(now->counts[i], before->counts[i]);
+}
+
+static void take_off(struct group_values *now, const struct group_values *excess)
+{
+	now->enabled_ns = ahead(now->enabled_ns, excess->enabled_ns);
+	now->running_ns = ahead(now->running_ns, excess->running_ns);
+	for (size_t i = 0; i < now->nr; i++)
+		now->counts[i] = ahead(now->counts[i], excess->counts[i]);
+}
+
+/*
+ * When a cgroup's first counter starts, the kernel can add all the time since its last one stopped.
+ * That would spoil the scaling, so counting begins with a read.
+ */
 int group_enable(struct group *group, bool on)
 {
-	return kernel_enable(group->events.at[0], on);
+	struct group_values *excess = group->excess, *now = group->now, *before;
+	int rc;
+
+	if (!on || !excess || !group_read(group, 0))
+		return kernel_enable(group->events.at[0], on);
+	before = memcpy(mem_alloc(1, values_size(group)), now, values_size(group));
+	rc = kernel_enable(group->events.at[0], on);
+	if (rc == 0 && group_read(group, 0))
+		add_gain(excess, now, before);
+	free(before);
+	return rc;
 }
 
 bool group_read(struct group *group, int64_t patience_ns)
@@ -124,13 +165,9 @@ bool group_read(struct group *group, int64_t patience_ns)
 	}
 	/* Short: a pinned group lost its counters, or the group fell apart with its CPU offline. */
 	group->unreadable = got != (ssize_t)size;
+	if (group->excess && !group->unreadable)
+		take_off(group->now, group->excess);
 	return !group->unreadable;
-}
-
-/* A read that meets an exiting child can miss it, and so fall behind the read before. */
-static uint64_t ahead(uint64_t now, uint64_t mark)
-{
-	return now > mark ? now - mark : 0;
 }
 
 struct reading group_gain(const struct group *group, size_t member, bool since_mark)
@@ -149,13 +186,6 @@ struct reading group_gain(const struct group *group, size_t member, bool since_m
 
 void group_mark(struct group *group)
 {
-	const struct group_values *now = group->now;
-	struct group_values *mark = group->mark;
-
-	if (group->unreadable)
-		return;
-	mark->enabled_ns += ahead(now->enabled_ns, mark->enabled_ns);
-	mark->running_ns += ahead(now->running_ns, mark->running_ns);
-	for (size_t i = 0; i < group->events.nr; i++)
-		mark->counts[i] += ahead(now->counts[i], mark->counts[i]);
+	if (!group->unreadable)
+		add_gain(group->mark, group->now, group->mark);
 }

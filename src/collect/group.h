@@ -20,6 +20,7 @@ struct group {
 	int fd; /* the leader's */
 	size_t *event_of_member;
 	struct group_values *now, *mark;
+	struct group_values *excess; /* taken off every read; NULL unless it counts a cgroup */
 	bool unreadable; /* the last read failed, so `now` is out of date */
 };
 
