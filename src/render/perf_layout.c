@@ -245,6 +245,20 @@ static bool add_companion(struct line *line, const struct section *section, cons
 	return true;
 }
 
+/* For perf, whole CPUs are utilized whether or not they are busy. */
+static bool add_cpus(struct line *line, const struct results *results,
+		     const struct section *section)
+{
+	double cpus = (double)line->value * 1e6 /
+		      scope_tool_count(section->scope, results->recording, "duration_time");
+
+	if (!isfinite(cpus))
+		return false;
+	line->metric = cpus;
+	line->metric_unit = companions->unit;
+	return true;
+}
+
 static void add_rate(struct line *line)
 {
 	static const char *const rates[] = { "/sec", "K/sec", "M/sec", "G/sec" };
@@ -271,11 +285,19 @@ static void describe_count(struct line *line, const struct results *results,
 	if (line->has_variance && row->spread != 0)
 		line->variance =
 			100 * row->spread / sqrt(results->nr_runs) / fabs((double)row->value);
-	if (!row_is_known(row))
+	if (!row_is_known(row)) {
 		line->missing =
 			row->status > STATUS_NOT_COUNTED ? "<not supported>" : "<not counted>";
-	else if (!add_companion(line, section, row, spelling->companion) && line->clock_ms > 0 &&
-		 !spelling->is_clock && row->core == CORE_ANY)
+		return;
+	}
+	/* Only a time that no PMU gives has a value and no time of its own. */
+	if (!line->running_ns && strcmp(row->unit, "ns") == 0)
+		line->running_ns = (double)row->value;
+	if (spelling->is_clock && results->recording->system_wide &&
+	    add_cpus(line, results, section))
+		return;
+	if (!add_companion(line, section, row, spelling->companion) && line->clock_ms > 0 &&
+	    !spelling->is_clock && row->core == CORE_ANY)
 		add_rate(line);
 }
 

@@ -49,6 +49,13 @@ test_splits_have_the_same_fields() {
 	same_fields 3,4
 }
 
+test_whole_cpus_are_utilized_and_times_have_a_runtime() {
+	need_counters -C 0
+	run 0 cpuperf stat -x, -C 0 -e cpu-clock,duration_time true
+	has err ',cpu-clock,[0-9]+,100.00,[0-9.]+,CPUs utilized$'
+	has err '^([0-9]+),ns,duration_time,\1,'
+}
+
 test_json_has_the_same_keys() {
 	need jq
 	need_perf
