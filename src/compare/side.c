@@ -10,6 +10,8 @@
 #define TICK_S 0.004
 /* Arithmetic on equal counts need not give quite equal results. */
 #define RELATIVE_STEP 1e-8
+/* And a node may be what is left of 100%, which keeps the rounding of all the others. */
+#define NODE_STEP 1e-4
 
 void side_free(struct side *side)
 {
@@ -209,7 +211,7 @@ static double step_of(const struct series *series)
 	if (series->topic == TOPIC_COUNTS && !*series->unit)
 		return 1;
 	if (series->topic != TOPIC_TIME)
-		return 0;
+		return series->topic == TOPIC_NODES ? NODE_STEP : 0;
 	if (strcmp(series->name, "user") == 0 || strcmp(series->name, "kernel") == 0)
 		return TICK_S;
 	return strcmp(series->unit, "bytes") == 0 ? RESIDENT_STEP_BYTES : 0;

@@ -103,7 +103,7 @@ test_stops_at_the_budget_but_not_before_five_rounds() {
 test_passes_words_without_a_shell() {
 	run 0 fake nopmu cpuperf compare -r 1 --warmup 0 --show-output "printf '[%s]' 'a b' c\\ d" true
 	same "$(cat out)" '[a b][c d]'
-	run 0 fake nopmu cpuperf compare -r 1 --warmup 0 --show-output 'X=1 printenv X' 'echo 1 | cat'
+	run 0 fake nopmu cpuperf compare -r 1 --warmup 0 --show-output 'X=1 sh -c "echo \$X"' 'echo 1 | cat'
 	same "$(cat out)" $'1\n1'
 }
 
@@ -139,6 +139,11 @@ test_core_types_side_by_side() {
 	has out '^  backend_bound +40\.0% +50\.0% +\+10\.0pp$'
 	run 125 fake zen4 cpuperf compare --core=each true
 	has err 'no ecore'
+}
+
+test_rounding_is_no_change_in_a_node() {
+	run 0 fake raptorlake cpuperf compare -r 6 "$(lasting 1)" "$(lasting 1.2)"
+	same "$(grep -cE '^  bad_speculation .* same$' err)" 2
 }
 
 test_an_unpinned_hybrid_keeps_its_core_types_apart() {
