@@ -254,3 +254,15 @@ void population_finish(struct population *population, bool is_alone)
 		counts->scopes.at->name =
 			arena_printf(&counts->arena, "model:%s", model_name(&recording->platform));
 }
+
+void population_keep_outliers(struct population *population)
+{
+	struct scope *first = population->counts.scopes.at + 1;
+	size_t counter = recording_tool_counter(population->recording, "outlier", NULL);
+
+	if (strncmp(first->name, "rank:", strlen("rank:")) != 0)
+		return;
+	for (struct scope *rank = first; rank < first + population->nr_ranks; rank++)
+		if (counter >= rank->readings.nr || !rank->readings.at[counter].present)
+			vec_free(&rank->readings);
+}

@@ -38,4 +38,7 @@ int population_add(struct population *population, const struct recording *rank,
  */
 void population_finish(struct population *population, bool is_alone);
 
+/* After that, takes the readings of the other ranks away, unless some are named by their files. */
+void population_keep_outliers(struct population *population);
+
 #endif

@@ -192,15 +192,18 @@ int ranks_add(struct ranks *ranks, struct recording *recording, struct error *er
 	return rc;
 }
 
-int ranks_finish(struct ranks *ranks, bool piecemeal, const struct counts_sink *sink,
+int ranks_finish(struct ranks *ranks, enum rank_detail detail, const struct counts_sink *sink,
 		 const struct recording **last, struct error *err)
 {
 	int rc = 0;
 
 	vec_each(population, &ranks->populations) {
-		size_t nr_scopes = population->counts.scopes.nr, step = piecemeal ? 1 : nr_scopes;
+		size_t nr_scopes = population->counts.scopes.nr;
+		size_t step = detail == RANKS_ONE_BY_ONE ? 1 : nr_scopes;
 
 		population_finish(population, ranks->populations.nr == 1);
+		if (detail == RANKS_OUTLIERS && population->nr_ranks > MOST_RANKS_LISTED)
+			population_keep_outliers(population);
 		*last = population->recording;
 		for (size_t i = 0; i < nr_scopes && rc == 0; i += step) {
 			struct counts part = { .time_s = NAN,

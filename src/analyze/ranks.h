@@ -6,6 +6,16 @@
 
 #include "counts/counts.h"
 
+/* Of more, text lists only the outliers. */
+#define MOST_RANKS_LISTED 32
+
+/* How the ranks reach the sink, which holds the results of all that it gets at once. */
+enum rank_detail {
+	RANKS_TOGETHER,
+	RANKS_ONE_BY_ONE, /* each scope comes in counts of its own */
+	RANKS_OUTLIERS, /* those that text would not list come without their readings */
+};
+
 struct ranks;
 
 struct ranks *ranks_new(void);
@@ -19,10 +29,9 @@ int ranks_add(struct ranks *ranks, struct recording *recording, struct error *er
 
 /*
  * Marks the outlying ranks, and passes a recording and its counts to the sink for each CPU model.
- * They last as long as `ranks`. *last is the last of those recordings. With `piecemeal`, each
- * scope comes in counts of its own, so that the sink never holds the results of all ranks.
+ * They last as long as `ranks`. *last is the last of those recordings.
  */
-int ranks_finish(struct ranks *ranks, bool piecemeal, const struct counts_sink *sink,
+int ranks_finish(struct ranks *ranks, enum rank_detail detail, const struct counts_sink *sink,
 		 const struct recording **last, struct error *err);
 
 #endif

@@ -41,7 +41,7 @@ struct report {
 	const struct import_options *options;
 	struct presenter *presenter;
 	struct counts_sink sink;
-	bool only_rows; /* the output is CSV alone, whose scopes stand on their own */
+	enum rank_detail detail;
 	char **paths;
 	size_t nr;
 	struct input *inputs; /* the first is open */
@@ -87,7 +87,7 @@ static int report_ranks(struct report *report, struct error *err)
 			recording_free(recording);
 	}
 	if (rc == 0)
-		rc = ranks_finish(ranks, report->only_rows, &report->sink, &last, err);
+		rc = ranks_finish(ranks, report->detail, &report->sink, &last, err);
 	if (rc == 0)
 		rc = presenter_finish(report->presenter, last, err);
 	presenter_free(report->presenter);
@@ -115,6 +115,17 @@ static int report_files(struct report *report, struct error *err)
 	return rc;
 }
 
+static enum rank_detail detail_for(const struct output_options *output)
+{
+	const char *format = output->format ?: "text";
+
+	if (!output->save && strcasecmp(format, "csv") == 0)
+		return RANKS_ONE_BY_ONE;
+	if (!output->save && strcasecmp(format, "text") == 0 && !output->all_nodes)
+		return RANKS_OUTLIERS;
+	return RANKS_TOGETHER;
+}
+
 static int run(void *context, int argc, char **argv, struct error *err)
 {
 	static char *standard_input[] = { "-" };
@@ -130,8 +141,7 @@ static int run(void *context, int argc, char **argv, struct error *err)
 	if (!argc && isatty(STDIN_FILENO))
 		return error_set(err, -EINVAL, "name a file of counts, or pipe one in");
 	options->import.definitions = &definitions;
-	report.only_rows = options->output.format && !options->output.save &&
-			   strcasecmp(options->output.format, "csv") == 0;
+	report.detail = detail_for(&options->output);
 	report.inputs = mem_alloc(MAX_PASSES, sizeof(struct input));
 	report.recording = recording_new();
 	report.recording->sequel = recording_new();

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include "render/grid.h"
 
+#include "analyze/ranks.h"
 #include "render/wording.h"
-
-#define MOST_RANKS 32
 
 struct column_choice {
 	bool chosen;
@@ -167,7 +166,7 @@ size_t grid_fold_ranks(struct grid *grid)
 {
 	size_t before = grid->nr_lines;
 
-	if (before <= MOST_RANKS || !scope_id(grid->lines->section->scope, "rank"))
+	if (before <= MOST_RANKS_LISTED || !scope_id(grid->lines->section->scope, "rank"))
 		return 0;
 	grid->nr_lines = 0;
 	for (size_t i = 0; i < before; i++)

@@ -17,7 +17,7 @@ static const char style[] =
 	".stack{display:flex;height:.9em;margin-top:.2em}.stack div{background:var(--c)}\n"
 	".gauge{width:30%;min-width:5rem}.list td:last-child{width:35%}"
 	"summary.title{font-weight:700;margin-top:1rem}td summary{margin:0}td{vertical-align:baseline}\n"
-	"@media(max-width:600px){.spare{display:none}td.name{width:60%}.list td:last-child{width:auto}}\n"
+	"@media(max-width:600px){.spare{display:none}td.name{width:60%}.list td:last-child{width:auto;min-width:7em}}\n"
 	".finding{border-left:4px solid var(--c1);padding:.1rem .8rem;margin:.8rem 0}\n"
 	"svg.phases,svg.spark{display:block;width:100%;background:var(--page);"
 	"shape-rendering:crispEdges}svg.phases{height:9rem}svg.spark{height:2rem}"

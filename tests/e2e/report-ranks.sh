@@ -86,4 +86,18 @@ test_ranks_that_list_the_same_counters_keep_their_own_counts() {
 	has err 'run.1.json:[0-9]+: the recording is cut off'
 }
 
+test_of_many_ranks_text_keeps_the_total_and_the_outlier() {
+	local i
+	rank 0 zen4 stat -e cycles,instructions
+	for i in {1..38}; do
+		sed "s/\"rank\":0/\"rank\":$i/" run.0.json >"run.$i.json"
+	done
+	fake_rate cpu 0xc0 0.5
+	rank 39 zen4 stat -e cycles,instructions
+	run 0 cpuperf report run.*.json
+	has out '118,000,000,000 +instructions' # 39 * 3 + 1
+	has out '! rank 39 .* 1.00 G +0.500'
+	has out '39 ranks that do not stand apart'
+}
+
 run_tests "$@"
