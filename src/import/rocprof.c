@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include "import/rocprof.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <search.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "import/rocprof_pass.h"
 
@@ -172,11 +174,31 @@ int rocprof_read(struct input *inputs, size_t nr, struct recording *recording,
 	return join.rc;
 }
 
+/* Whether they are all names, and some are of the counters of a GPU's blocks. */
+static bool has_gpu_counters(const struct fields *titles)
+{
+	static const char *const blocks[] = { "SQ_",  "SQC_", "GRBM_", "TA_",  "TD_",  "TCP_",
+					      "TCA_", "TCC_", "CPC_",  "CPF_", "SPI_", "GL2C_" };
+	bool any = false;
+
+	for (size_t i = 0; i < titles->nr; i++) {
+		const char *title = titles->at[i];
+
+		if ((*title && !isalpha((unsigned char)*title)) || strchr(title, '='))
+			return false;
+		any |= strchr(title, '[') && !strchr(title, ' ');
+		for (size_t k = 0; k < ARRAY_SIZE(blocks); k++)
+			any |= strncasecmp(title, blocks[k], strlen(blocks[k])) == 0;
+	}
+	return any;
+}
+
 static enum evidence sniff(char *line)
 {
 	struct fields titles = { 0 };
 	long places[NR_ROLES];
 	bool has_instances = strstr(line, "[0]");
+	bool has_counters;
 	size_t nr_titles;
 	int nr_roles = 0;
 
@@ -184,12 +206,14 @@ static enum evidence sniff(char *line)
 		return EVIDENCE_NONE;
 	rocprof_header_split(line, &titles, places);
 	nr_titles = titles.nr;
+	has_counters = has_gpu_counters(&titles);
 	fields_free(&titles);
 	for (int role = 0; role < NR_ROLES; role++)
 		nr_roles += places[role] >= 0;
-	if (nr_titles < 2 ||
-	    (places[ROLE_ID] < 0 && places[ROLE_KERNEL] < 0 && places[ROLE_END] < 0))
+	if (nr_titles < 2)
 		return EVIDENCE_NONE;
+	if (places[ROLE_ID] < 0 && places[ROLE_KERNEL] < 0 && places[ROLE_END] < 0)
+		return has_counters ? EVIDENCE_WEAK : EVIDENCE_NONE;
 	/* Even these titles could be a workload's own, printed before perf's counts. */
 	return nr_roles + has_instances >= 2 ? EVIDENCE_HEADING : EVIDENCE_WEAK;
 }

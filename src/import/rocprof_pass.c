@@ -257,6 +257,11 @@ static int read_columns(struct pass *pass, struct scope *scope, struct error *er
 		if (rc < 0)
 			return rc;
 		offer(scope, column->counter, value);
+		if (pass->input->unfinished && column->place + 1 == pass->fields.nr)
+			recording_note(
+				pass->counters->recording,
+				"%s:%u: the line has no end, so its last count may be cut off",
+				pass->input->name, pass->input->line);
 	}
 	return next_row(pass, err);
 }

@@ -92,4 +92,15 @@ test_a_dispatch_whose_rows_are_apart_is_refused() {
 	has err 'rows.csv:4: the dispatches start again with GRBM_COUNT'
 }
 
+test_a_table_of_nothing_but_counters() {
+	printf 'SQ_WAVES,TCC_HIT[0],TCC_HIT[1]\n16,1,2\n17,3,4' >bare.csv
+	run 0 cpuperf report --format=csv bare.csv
+	same "$(cell out value SQ_WAVES '' dispatch:0)" 16
+	same "$(cell out value TCC_HIT '' dispatch:1)" 7
+	has err 'bare.csv:3: the line has no end'
+	printf 'SQ_WAVES,16\nTCC_HIT[0],1\n' >names.csv
+	run 0 cpuperf report --format=csv names.csv
+	same "$(cell out value SQ_WAVES)" 16
+}
+
 run_tests "$@"
