@@ -72,6 +72,8 @@ static void take_remark(char *text, struct text_line *line)
 
 	if (!mark)
 		return;
+	for (char *tab = mark; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
 	figure = skip_blanks(mark + 1);
 	line->remark = skip_blanks(figure + strcspn(figure, BLANKS "%"));
 	line->is_aligned |= isdigit((unsigned char)*figure) && mark > text && is_blank(mark[-1]);

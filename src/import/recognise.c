@@ -23,9 +23,9 @@ static enum evidence sniff_recording(char *line)
 
 const struct reader recording_reader = { sniff_recording, recording_json_read };
 
-/* Of equal evidence, the earlier wins. */
+/* Of equal evidence, the earlier wins. A row of -x with tabs would pass for text too. */
 static const struct reader *const readers[] = { &recording_reader, &perf_json_reader,
-						&perf_text_reader, &perf_csv_reader,
+						&perf_csv_reader,  &perf_text_reader,
 						&table_reader,	   &rocprof_reader };
 
 struct search {

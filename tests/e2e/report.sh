@@ -195,4 +195,13 @@ test_a_damaged_row_is_never_passed_over() {
 	refused 'counts:2: the row is damaged' counts
 }
 
+test_tabs_change_nothing() {
+	printf '%s\t1000\t\tcycles\t25000\t25.00\t\t\n' 0.100000000 0.200000000 >counts
+	report counts
+	has out '^0.1,,,count,cycles,1000,,[0-9.]*,25,scaled'
+	zen4_groups | sed -E 's/  +/\t/g' >counts
+	report --cpu=zen4 counts
+	same "$(cell out value frontend_bound)" 10
+}
+
 run_tests "$@"
