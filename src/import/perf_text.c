@@ -217,11 +217,6 @@ static int take_line(void *context, struct error *err)
 	bracket = strrchr(text, '(');
 	open_bracket = bracket && !strchr(bracket, ')');
 	text_line_parse(skip_margin(text, reader->margin), &line);
-	if (input->unfinished && reader->part == IN_COUNTS && line.kind != TEXT_TIME)
-		recording_note(
-			reader->sheet.recording,
-			"%s:%u: the file ends before perf's elapsed time, and may be cut off",
-			input->name, input->line);
 	reader->has_shares |= line.has_percent;
 	if (input->unfinished && is_cut_off(reader, &line, open_bracket)) {
 		reader->sheet.cut_off = true;

@@ -351,6 +351,12 @@ static int pass_on_the_rest(struct sheet *sheet, struct error *err)
 		recording_note(sheet->recording,
 			       "%s:%u: the file is cut off; only its whole intervals are shown",
 			       input->name, input->line);
+	/* With no earlier interval to go by, nothing tells whether rows are missing. */
+	if (sheet->by_perf && input->unfinished && !sheet->nr_taken &&
+	    isnan(sheet->times_ns[TIME_ELAPSED]))
+		recording_note(sheet->recording,
+			       "%s:%u: the line has no end, so the file may be cut off",
+			       input->name, input->line);
 	if (sheet->nr_runs) {
 		if (sheet->nr_lines)
 			keep_run(sheet);

@@ -204,4 +204,10 @@ test_tabs_change_nothing() {
 	same "$(cell out value frontend_bound)" 10
 }
 
+test_a_first_interval_that_may_be_cut_off_says_so() {
+	printf '1.000000000,CPU0,5,,cycles,5000,100.00,,\n1.000000000,CPU1,7,,cycles,5000,100.00,,' >counts
+	report counts
+	has err 'counts:2: .*may be cut off'
+}
+
 run_tests "$@"
