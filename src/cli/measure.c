@@ -256,8 +256,8 @@ static int measure_and_present(struct job *job, struct error *err)
 
 	if (rc < 0 || written < 0)
 		return rc < 0 ? rc : written;
-	if (job->announced && !meter_coverage(job->meter)->any &&
-	    !runner_outcome(job->runner)->exec_errno)
+	if (job->announced && !runner_outcome(job->runner)->exec_errno &&
+	    (!meter_coverage(job->meter)->any || meter_coverage(job->meter)->lost))
 		return EXIT_OWN_FAILURE;
 	return job->status;
 }

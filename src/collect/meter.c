@@ -147,6 +147,16 @@ static void describe_lane(struct meter *meter, struct lane *lane)
 		recording->counters.at[i].core = lane->only->type;
 }
 
+/* Whether the command's rusage will give context switches that the kernel would not count. */
+static bool has_stand_in(const struct meter *meter, const struct lane *lane)
+{
+	const struct timing *timing = &meter->options.timing;
+
+	return lane->lineup.user_only && lane->lineup.selection.mode == MODE_STAT &&
+	       lane->target->kind == TARGET_COMMAND && lane->target->inherit && !timing->delay_ns &&
+	       !timing->interval_ns && !timing->control && tools_give_switches(&lane->tools);
+}
+
 static int settle(struct meter *meter, struct lane *lane, const struct bank_request *request,
 		  struct error *err)
 {
@@ -161,7 +171,7 @@ static int settle(struct meter *meter, struct lane *lane, const struct bank_requ
 	lane->settled = true;
 	describe_lane(meter, lane);
 	coverage->user_only = lineup->user_only;
-	if (gaps_leave_any(lineup)) {
+	if (gaps_leave_any(lineup) || has_stand_in(meter, lane)) {
 		coverage->any = true;
 		gaps_note(lineup, meter->recording);
 		return 0;
@@ -238,7 +248,7 @@ static void note_run(struct meter *meter, const struct lane *lane)
 	struct recording *recording = meter->recording;
 
 	if (meter->bank.detached && meter->bank.groups.nr) {
-		meter->coverage.any &= meter->bank.has_uncore;
+		meter->coverage.lost = !meter->bank.has_uncore;
 		recording_note(
 			recording,
 			"The kernel counts nothing in %s, since it gains privileges (set-user-ID, capabilities) or is unreadable. Start cpuperf with those privileges, as in `sudo cpuperf stat COMMAND`.",

@@ -36,6 +36,7 @@ struct meter_options {
 struct coverage {
 	bool any; /* something that was asked for is counted; the recording notes what is not */
 	struct error why_none; /* otherwise: the cause and the fix */
+	bool lost; /* the kernel took all of it off the command; the recording notes why */
 	bool user_only; /* for want of permission, kernel mode is left out */
 };
 

@@ -94,6 +94,14 @@ void tools_describe(tool_list *tools, const struct plan *plan, const struct targ
 				add_hidden(tools, tool, pass, recording);
 }
 
+bool tools_give_switches(const tool_list *tools)
+{
+	vec_each(tool, tools)
+		if (tool->tool == TOOL_SWITCHES)
+			return true;
+	return false;
+}
+
 void tools_report_region(const tool_list *tools, unsigned pass, uint64_t calls, uint64_t ns,
 			 struct scope *scope)
 {

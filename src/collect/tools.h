@@ -28,6 +28,8 @@ struct stretch {
 void tools_describe(tool_list *tools, const struct plan *plan, const struct target *target,
 		    struct recording *recording);
 
+bool tools_give_switches(const tool_list *tools);
+
 /* Fills that pass's counters in counts that the layout is bound to. */
 void tools_report(const tool_list *tools, unsigned pass, const struct stretch *stretch,
 		  const struct layout *layout, struct counts *counts);

@@ -188,6 +188,15 @@ test_unprivileged_user_gets_user_mode_and_no_false_zero() {
 	same "$(status cycles:k)" not_permitted
 }
 
+test_context_switches_alone_are_a_result_without_privileges() {
+	fake_machine zen4
+	fake_set paranoid 2
+	run 3 fake zen4 csv -e cs sh -c 'sleep 0.01; exit 3'
+	at_least "$(value cs)" 1
+	lacks err 'cannot count'
+	run 125 fake zen4 csv -e migrations true
+}
+
 test_each_refusal_has_its_own_cause() {
 	fake_machine zen4
 	fake_set paranoid 3
