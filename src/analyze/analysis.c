@@ -278,7 +278,7 @@ static void add_section(struct analysis *analysis, const struct counts *counts,
 		section.cores[0].verdict = VERDICT_IDLE;
 	section.nr_rows = analysis->rows.nr - pending.first_row;
 	if (!*scope->name && isnan(counts->time_s))
-		health_check_run(analysis->views, section.nr_cores, estimates, &analysis->warnings);
+		health_check_run(analysis->views, &section, estimates, &analysis->warnings);
 	vec_add(&analysis->sections, section);
 	vec_add(&analysis->pending, pending);
 }

@@ -6,9 +6,6 @@
 
 /* A group that missed less than this, as between two reads, was not multiplexed. */
 #define WHOLE 0.9995
-#define TURN_NS 4e6
-/* With nothing to measure it by, a rate is taken to vary this much between turns. */
-#define ASSUMED_VARIATION 0.25
 
 void estimates_init(struct estimates *estimates, const struct figures *figures)
 {
@@ -70,16 +67,16 @@ static double eligible_ns(const struct estimates *estimates, const struct figure
 			 reading->enabled_ns - (clock->enabled_ns - clock->running_ns)));
 }
 
-double estimate_nr_turns(const struct estimate *estimate)
+void estimate_withhold(struct estimate *estimate)
 {
-	return MAX(1, estimate->running_ns / TURN_NS);
+	*estimate = (struct estimate){ .value = NAN, .input = NAN, .status = STATUS_NOT_COUNTED };
 }
 
 double estimate_sampling_error(const struct estimate *estimate, double variation)
 {
 	double missed = MAX(0, 1 - estimate->running / 100);
 
-	return variation * sqrt(missed / estimate_nr_turns(estimate));
+	return variation * sqrt(missed / MAX(1, estimate->turns));
 }
 
 struct pool {
@@ -191,6 +188,9 @@ static void finish(const struct estimates *estimates, const struct figure *figur
 	else if (estimate->status == STATUS_SCALED && !figure->first->unit)
 		estimate->value = (long double)rint((double)estimate->value);
 	estimate->input = (double)estimate->value;
+	estimate->turns = estimate->running_ns / TURN_NS;
+	if (recording->system_wide && estimates->scope->nr_cpus)
+		estimate->turns /= estimates->scope->nr_cpus;
 	if (estimate->status != STATUS_SCALED)
 		return;
 	/* Another tool's file may give the share alone, with times that are mere stand-ins. */
@@ -270,9 +270,7 @@ static void align_passes(struct estimates *estimates)
 		if (!figure->on_core || estimate->status >= STATUS_NOT_COUNTED || mean_ns == 0)
 			continue;
 		if (estimate->eligible_ns == 0) {
-			*estimate = (struct estimate){ .value = NAN,
-						       .input = NAN,
-						       .status = STATUS_NOT_COUNTED };
+			estimate_withhold(estimate);
 			continue;
 		}
 		estimate->input *= mean_ns / estimate->eligible_ns;

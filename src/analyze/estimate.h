@@ -7,6 +7,11 @@
 #include "counts/counts.h"
 #include "formula/program.h"
 
+/* How long a group counts before the next has its turn, in most kernels. */
+#define TURN_NS 4e6
+/* With nothing to measure it by, a rate is taken to vary this much between turns. */
+#define ASSUMED_VARIATION 0.25
+
 /* In the figure's unit. */
 struct estimate {
 	long double value; /* as shown; NAN if unknown */
@@ -15,6 +20,7 @@ struct estimate {
 	double rounding; /* the same for the hardware's rounding, which is its own */
 	double running; /* percent; NAN if that means nothing */
 	double running_ns, eligible_ns; /* of all its copies; of one */
+	double turns; /* on the counters, with work to see; CPUs take theirs in step */
 	enum status status; /* or STATUS_ABSENT */
 };
 
@@ -42,8 +48,8 @@ struct estimate estimate_counter(const struct estimates *estimates, const struct
 /* The counter's reading if it has a count in the scope last taken, else NULL. */
 const struct reading *estimates_reading(const struct estimates *estimates, size_t counter);
 
-/* About how many turns on the counters it had; at least 1. */
-double estimate_nr_turns(const struct estimate *estimate);
+/* For a count that saw none of the work. */
+void estimate_withhold(struct estimate *estimate);
 
 /*
  * The standard error, as a fraction, of a count that saw only part of the run, if its rate varies

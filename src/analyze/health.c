@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "analyze/tally.h"
-
 /* A task cannot run this long without a cycle or an instruction. */
 #define DEAD_AFTER_NS 1e5
 /* Cycles a second that interrupts and timers account for: on each CPU, and at least and at most in
@@ -12,7 +10,7 @@
 #define IDLE_PER_CPU 5e6
 #define IDLE_LEAST 5e7
 #define IDLE_MOST 5e8
-#define FEW_TURNS_NS 12e6
+#define FEW_TURNS 3
 #define STARVED_AFTER_NS 1e9
 #define MINOR_SHARE 0.05
 #define UNLIKE_PASSES 0.02
@@ -109,29 +107,29 @@ bool health_tree_is_blank(const struct view *view, const struct estimates *estim
 	return several;
 }
 
-static void check_turns(const struct estimates *estimates, struct warnings *warnings)
+static void check_turns(const struct estimates *estimates, enum core_type type,
+			struct warnings *warnings)
 {
 	const struct figures *figures = estimates->figures;
-	double shares[NR_CORE_TYPES];
+	const char *too_short =
+		figures->recording->command.nr ?
+			"the run was too short for the groups of events to take turns. Add --no-multiplex to run the command once for each group, or give it more work." :
+			"too little ran for the groups of events to take turns. Measure for longer, or ask for fewer events or levels.";
 
-	tally_time_shares(estimates, shares);
 	vec_each(figure, &figures->all) {
 		const struct estimate *estimate = &estimates->of_figure[figure - figures->all.at];
 		bool missed = estimate->status == STATUS_NOT_COUNTED && estimate->running == 0;
 
-		if (!figure->on_core || figure->first->hidden || shares[figure->core] < MINOR_SHARE)
+		if (!figure->on_core || figure->first->hidden || figure->core != type)
 			continue;
 		if (missed && estimate->eligible_ns > STARVED_AFTER_NS)
 			warnings_add(
 				warnings,
 				"some events never got a counter, so what needs them is withheld. Another program may hold the counters; cpuperf doctor says more.");
 		else if (figures->nr_passes == 1 &&
-			 (missed ||
-			  (estimate->status == STATUS_SCALED &&
-			   estimate->running_ns < FEW_TURNS_NS && estimate->running < 90)))
-			warnings_add(
-				warnings,
-				"the run was too short for the groups of events to take turns. Add --no-multiplex to run the command once for each group, or give it more work.");
+			 (missed || (estimate->status == STATUS_SCALED &&
+				     estimate->turns < FEW_TURNS && estimate->running < 90)))
+			warnings_add(warnings, too_short);
 	}
 }
 
@@ -165,14 +163,19 @@ static void check_passes(const struct view *views, unsigned nr_views,
 	free(work);
 }
 
-void health_check_run(const struct view *views, unsigned nr_views,
+void health_check_run(const struct view *views, const struct section *section,
 		      const struct estimates *estimates, struct warnings *warnings)
 {
 	const struct recording *recording = estimates->figures->recording;
+	unsigned nr_views = section->nr_cores;
 
 	if (recording->prescaled || estimates->dead)
 		return;
-	check_turns(estimates, warnings);
+	for (const struct core_result *core = section->cores; core < section->cores + nr_views;
+	     core++)
+		if (!(core->time_share < MINOR_SHARE) &&
+		    !health_is_idle(&views[core - section->cores], estimates, core->cycles))
+			check_turns(estimates, core->core->type, warnings);
 	if (estimates->figures->nr_passes > 1 && recording->selection.each_core)
 		for (unsigned i = 0; i < nr_views; i++)
 			check_passes(&views[i], 1, estimates, warnings);

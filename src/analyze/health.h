@@ -4,6 +4,7 @@
 #define CPUPERF_ANALYZE_HEALTH_H
 
 #include "analyze/estimate.h"
+#include "analyze/results.h"
 #include "analyze/view.h"
 #include "base/arena.h"
 
@@ -27,8 +28,8 @@ bool health_slept(const struct estimates *estimates);
 /* Whether cycles counted while every other input of level 1 stayed 0. */
 bool health_tree_is_blank(const struct view *view, const struct estimates *estimates);
 
-/* For the total of a whole run. */
-void health_check_run(const struct view *views, unsigned nr_views,
+/* For the total of a whole run, with a view for each of its core types. */
+void health_check_run(const struct view *views, const struct section *section,
 		      const struct estimates *estimates, struct warnings *warnings);
 
 #endif

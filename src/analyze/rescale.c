@@ -19,6 +19,8 @@
 /* Between turns, even a steady program's rates vary by this much, as does a busy core's clock. */
 #define LEAST_VARIATION 0.015
 #define LARGEST_CORRECTION 10
+/* Tells from their cycles how long whole CPUs were busy. A faster clock errs on the safe side. */
+#define CYCLES_PER_NS 5
 
 /* Per nanosecond, in one group; or overall for the place after the last group. */
 static double rate_of(const struct yardsticks *yardsticks, const struct estimates *estimates,
@@ -33,8 +35,7 @@ static double rate_of(const struct yardsticks *yardsticks, const struct estimate
 		       estimates->core_ns[yardsticks->query.core->type];
 	counter =
 		figure_counter_in(figures, &figures->all.at[figure], yardsticks->groups.at[group]);
-	/* A task's cycles follow its time closely enough to stand in where a group lacks them. */
-	if (counter < 0 && (long)figure == yardsticks->cycles && !figures->recording->system_wide)
+	if (counter < 0 && (long)figure == yardsticks->cycles && yardsticks->steady)
 		return rate_of(yardsticks, estimates, figure, yardsticks->groups.nr);
 	reading = counter < 0 ? NULL : estimates_reading(estimates, (size_t)counter);
 	return reading && reading->running_ns > 0 ? (double)reading->count / reading->running_ns :
@@ -49,6 +50,8 @@ static double *seen_by(const struct yardsticks *yardsticks, size_t group)
 
 static void measure(struct yardsticks *yardsticks, const struct estimates *estimates)
 {
+	bool has_base = false;
+
 	for (size_t group = yardsticks->groups.nr + 1; group-- > 0;) {
 		double *seen = seen_by(yardsticks, group);
 
@@ -61,11 +64,13 @@ static void measure(struct yardsticks *yardsticks, const struct estimates *estim
 		program_run(&yardsticks->program, yardsticks->input_values, yardsticks->values,
 			    false);
 		seen[0] = yardsticks->values[yardsticks->all.at[0].step].lanes[0];
+		if (group == yardsticks->groups.nr)
+			has_base = seen[0] > 0;
 		/* A group without the base is scaled by time. */
-		if (!(seen[0] > 0))
-			seen[0] = group == yardsticks->groups.nr ?
-					  1 :
-					  seen_by(yardsticks, yardsticks->groups.nr)[0];
+		if (!has_base)
+			seen[0] = 1;
+		else if (isnan(seen[0]))
+			seen[0] = seen_by(yardsticks, yardsticks->groups.nr)[0];
 		for (size_t i = 1; i < yardsticks->all.nr; i++)
 			seen[i] = yardsticks->values[yardsticks->all.at[i].step].lanes[0] / seen[0];
 	}
@@ -78,7 +83,7 @@ struct scatter {
 
 static void scatter_add(struct scatter *scatter, double deviation)
 {
-	if (!isnan(deviation)) {
+	if (isfinite(deviation)) {
 		scatter->sum += deviation * deviation;
 		scatter->nr++;
 	}
@@ -202,7 +207,7 @@ static double standard_error(const struct yardsticks *yardsticks, const struct s
 	 * A few carried events are weak evidence. So meet halfway with what one change of phase
 	 * does, which is to misplace one turn; a steady program still comes out with no error.
 	 */
-	unlike = sqrt(unlike / estimate_nr_turns(estimate));
+	unlike = sqrt(unlike / fmax(1, estimate->turns));
 	if (yardsticks->figures->all.at[subject->figure].counters.nr > 1)
 		relative = unlike * sqrt(1 - share);
 	else if (isnan(parent_ratio(yardsticks, subject)))
@@ -215,30 +220,48 @@ static double standard_error(const struct yardsticks *yardsticks, const struct s
 		     sqrt((estimate->input * share + 1) * (1 - share)) / share);
 }
 
+/* How many turns' worth of work there was for all groups together; idle CPUs show nothing. */
+static double busy_turns(const struct yardsticks *yardsticks, const struct estimates *estimates)
+{
+	if (yardsticks->cycles < 0 || !yardsticks->figures->recording->system_wide)
+		return NAN;
+	return estimates->of_figure[yardsticks->cycles].input / CYCLES_PER_NS / TURN_NS;
+}
+
 static void improve(const struct yardsticks *yardsticks, const struct subject *subject,
-		    struct estimate *estimate, double unlike)
+		    struct estimate *estimate, double unlike, double all_turns)
 {
 	const struct figure *figure = &yardsticks->figures->all.at[subject->figure];
 	const struct recording *recording = yardsticks->figures->recording;
-	double ratio = parent_ratio(yardsticks, subject);
+	double ratio = parent_ratio(yardsticks, subject), correction = 1;
 
-	if (figure->counters.nr == 1)
-		estimate->input *= seen_by(yardsticks, yardsticks->groups.nr)[0] /
-				   seen_by(yardsticks, subject->group)[0] *
-				   (isnan(ratio) ? 1 : ratio);
+	if (figure->counters.nr == 1) {
+		correction = seen_by(yardsticks, yardsticks->groups.nr)[0] /
+			     seen_by(yardsticks, subject->group)[0];
+		estimate->input *= correction * (isnan(ratio) ? 1 : ratio);
+	}
+	/* Its group had the counters only while next to nothing ran. */
+	if (correction > LARGEST_CORRECTION && !recording->selection.no_scale) {
+		estimate_withhold(estimate);
+		return;
+	}
+	estimate->turns = fmin(estimate->turns, all_turns * estimate->running / 100 / correction);
 	if (estimate->status != STATUS_SCALED || yardsticks->figures->nr_passes > 1)
 		return;
 	if (!recording->selection.no_scale)
 		estimate->value = figure->first->unit ? estimate->input : rint(estimate->input);
-	if (subject->paced && !recording->system_wide)
+	if (subject->paced && (yardsticks->steady || yardsticks->slots >= 0))
 		unlike = 0;
 	if (!isnan(unlike))
 		estimate->sigma = standard_error(yardsticks, subject, estimate, unlike);
+	else if (!yardsticks->steady)
+		estimate->sigma =
+			estimate->input * estimate_sampling_error(estimate, ASSUMED_VARIATION);
 }
 
 void rescale(struct yardsticks *yardsticks, struct estimates *estimates)
 {
-	double unlike;
+	double unlike, all_turns;
 
 	if (!yardsticks || estimates->core_ns[yardsticks->query.core->type] == 0)
 		return;
@@ -246,6 +269,7 @@ void rescale(struct yardsticks *yardsticks, struct estimates *estimates)
 	yardsticks->rounding = rounding_variance(yardsticks, estimates);
 	weigh_yardsticks(yardsticks);
 	unlike = disagreement(yardsticks, estimates);
+	all_turns = busy_turns(yardsticks, estimates);
 	vec_each(subject, &yardsticks->subjects) {
 		struct estimate *estimate = &estimates->of_figure[subject->figure];
 
@@ -255,6 +279,6 @@ void rescale(struct yardsticks *yardsticks, struct estimates *estimates)
 			estimate->status = STATUS_SCALED;
 		else if (estimate->status == STATUS_SCALED ||
 			 (estimate->status == STATUS_OK && yardsticks->figures->nr_passes > 1))
-			improve(yardsticks, subject, estimate, unlike);
+			improve(yardsticks, subject, estimate, unlike, all_turns);
 	}
 }

@@ -6,12 +6,22 @@
 
 #include "model/bind.h"
 
+static int figure_named(struct yardsticks *yardsticks, const char *name)
+{
+	yardsticks->query.name = name;
+	return figures_find(yardsticks->figures, &yardsticks->query);
+}
+
+/* An event that one group alone holds says nothing of how that group differs from the others. */
 static int find(void *context, const char *name, int instance)
 {
 	struct yardsticks *yardsticks = context;
+	int figure = figure_named(yardsticks, name);
 
-	yardsticks->query.name = name;
-	return figures_find(yardsticks->figures, &yardsticks->query);
+	if (figure >= 0 && figure != yardsticks->cycles &&
+	    yardsticks->figures->all.at[figure].counters.nr == 1)
+		return INPUT_ABSENT;
+	return figure;
 }
 
 static bool matches(const char *patterns, const char *name)
@@ -83,7 +93,7 @@ static void add_subjects(struct yardsticks *yardsticks, struct binder *binder,
 			 const struct model *model)
 {
 	const struct figures *figures = yardsticks->figures;
-	long paced[] = { yardsticks->cycles, find(yardsticks, "ref-cycles", -1),
+	long paced[] = { yardsticks->cycles, figure_named(yardsticks, "ref-cycles"),
 			 yardsticks->slots };
 
 	vec_each(figure, &figures->all) {
@@ -141,8 +151,9 @@ struct yardsticks *yardsticks_new(struct figures *figures, const struct core *co
 	yardsticks->figures = figures;
 	yardsticks->query =
 		(struct figure_query){ .core = core, .exclude = carried->exclude, .group = -1 };
-	yardsticks->cycles = find(yardsticks, "cycles", -1);
-	yardsticks->slots = find(yardsticks, "slots", -1);
+	yardsticks->steady = !figures->recording->system_wide && !carried->exclude;
+	yardsticks->cycles = figure_named(yardsticks, "cycles");
+	yardsticks->slots = figure_named(yardsticks, "slots");
 	binder = binder_new(model, &source, &yardsticks->program);
 	add_yardstick(yardsticks, binder, setting_for(model, "yardstick", ""));
 	add_subjects(yardsticks, binder, model);

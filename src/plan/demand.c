@@ -275,7 +275,7 @@ static void add_yardsticks(struct builder *builder, bool system_wide)
 	struct demand *demand = builder->demand;
 	unsigned exclude = PRIVILEGE, rank = 0;
 	event_list events;
-	bool any = false;
+	bool any = false, uneven;
 
 	vec_each(item, &demand->items) {
 		any |= is_on_core(builder, item);
@@ -283,9 +283,11 @@ static void add_yardsticks(struct builder *builder, bool system_wide)
 	}
 	if (!any)
 		return;
+	/* Cycles follow the time, unless CPUs go idle or one privilege level is left out. */
+	uneven = system_wide || exclude & (EXCLUDE_USER | EXCLUDE_KERNEL);
 	events = resolve_setting(
 		builder, "carry",
-		system_wide && model_setting(builder->model, "carry", "system") ? "system" : "");
+		uneven && model_setting(builder->model, "carry", "uneven") ? "uneven" : "");
 	vec_each(event, &events) {
 		struct event carried = restricted(*event, exclude);
 
@@ -297,6 +299,7 @@ static void add_yardsticks(struct builder *builder, bool system_wide)
 			if (!counts_the_same(&item->event, &carried))
 				continue;
 			item->carry = rank;
+			item->is_base = uneven && rank == 1;
 			item->measures_work = strcmp(carried.name, "instructions") == 0;
 		}
 	}

@@ -24,6 +24,7 @@ struct demand_item {
 	enum need need;
 	int row; /* as in struct counter */
 	unsigned carry; /* its rank, from 1, among the events worth having in every group; or 0 */
+	bool is_base; /* nothing else tells how much ran in a turn, so it is worth any counter */
 	bool measures_work; /* every pass counts it, to tell whether the runs were alike */
 };
 

@@ -241,6 +241,8 @@ static bool is_worth_a_counter(struct rotation *rotation, const struct demand_it
 
 	if (rotation->demand->no_multiplex && item->measures_work)
 		return repack(rotation) != SIZE_MAX;
+	if (item->is_base && !rotation->demand->no_multiplex)
+		return repack(rotation) != SIZE_MAX;
 	if (item->need > NEED_FORMULA || item->event.counters > GENERAL_COUNTERS)
 		return false;
 	nr_with = repack(rotation);

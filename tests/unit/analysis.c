@@ -83,7 +83,9 @@ static void play_millisecond(struct run *run, const struct plan *plan, const str
 			reading->enabled_ns += MS;
 			reading->running_ns += runs ? MS : 0;
 			reading->count +=
-				runs ? rint(GHZ * MS * rate_of(member->event.name, phase, 6)) : 0;
+				runs && phase->retiring > 0 ?
+					rint(GHZ * MS * rate_of(member->event.name, phase, 6)) :
+					0;
 		}
 	}
 }
@@ -106,17 +108,17 @@ static void start(struct run *run, const char *cpu, struct selection selection)
 	run->recording->selection = selection;
 }
 
-/* Plans the selection, and plays the phases, which end with one of 0 ms, on rotating groups. */
-static void play(struct run *run, const char *cpu, struct selection selection,
-		 const struct phase *phases)
+/* Plans the run's selection, and plays the phases, which end with one of 0 ms, on rotating groups.
+ */
+static void play_phases(struct run *run, const struct phase *phases)
 {
+	const struct recording *recording = run->recording;
 	struct demand *demand;
 	struct plan *plan;
 	unsigned now = 0;
 
-	start(run, cpu, selection);
-	assert_ok(demand_new(&demand, &run->cpu, &run->recording->platform, &selection, false,
-			     &run->err),
+	assert_ok(demand_new(&demand, &run->cpu, &recording->platform, &recording->selection,
+			     recording->system_wide, &run->err),
 		  run->err);
 	assert_ok(plan_new(&plan, demand, &(struct plan_limits){ .per_task = true }, &run->err),
 		  run->err);
@@ -127,6 +129,14 @@ static void play(struct run *run, const char *cpu, struct selection selection,
 	plan_free(plan);
 	demand_free(demand);
 	analyse(run);
+}
+
+static void play(struct run *run, const char *cpu, struct selection selection,
+		 const struct phase *phases)
+{
+	start(run, cpu, selection);
+	vec_add(&run->recording->command, "program");
+	play_phases(run, phases);
 }
 
 static void finish(struct run *run)
@@ -168,6 +178,8 @@ static bool warned(const struct run *run, const char *part)
 }
 
 #define STALLED 0.1, 0.02, 0.03, 0.8, 0.05
+/* The CPU is idle, or in a privilege level that is not counted. */
+#define UNSEEN 0, 0, 0, 0, 0
 #define BUSY 0.7, 0.1, 0.1, 0.02, 0.08
 #define assert_near(value, expected, tolerance) \
 	ck_assert_double_eq_tol((double)(value), expected, tolerance)
@@ -210,6 +222,51 @@ TEST(zen_level_1_is_exact_and_level_2_within_its_error)
 	memory = row(&run, "backend_bound_memory", CORE_ANY);
 	assert_near(memory->value, 0.43 * 80 + 0.57 * 2, memory->error);
 	ck_assert_double_lt(memory->error, 1);
+	finish(&run);
+}
+
+/* The kernel's part falls into the first group's turns. */
+TEST(user_mode_cycles_are_not_taken_to_follow_the_time)
+{
+	static const struct phase phases[] = { { 4, UNSEEN, CORE_ANY },
+					       { 44, BUSY, CORE_ANY },
+					       { 4, UNSEEN, CORE_ANY },
+					       { 44, BUSY, CORE_ANY },
+					       { .ms = 0 } };
+	struct run run;
+
+	play(&run, "zen4", (struct selection){ .mode = MODE_TOPDOWN, .exclude = EXCLUDE_KERNEL },
+	     phases);
+	assert_near(row(&run, "backend_bound", CORE_ANY)->value, 10, 1e-3);
+	assert_near(row(&run, "retiring", CORE_ANY)->value, 70, 1e-3);
+	finish(&run);
+}
+
+TEST(a_burst_on_idle_cpus_is_as_uncertain_as_a_short_run)
+{
+	static const struct phase phases[] = {
+		{ 6, BUSY, CORE_P }, { 6, STALLED, CORE_P }, { 180, UNSEEN, CORE_P }, { .ms = 0 }
+	};
+	unsigned withheld = 0;
+	struct run run;
+
+	start(&run, "raptorlake",
+	      (struct selection){ .mode = MODE_TOPDOWN, .level = 3, .core = CORE_P });
+	run.recording->system_wide = true;
+	play_phases(&run, phases);
+	for (size_t i = 0; i < run.results->sections[0].nr_rows; i++) {
+		const struct row *each = &run.results->sections[0].rows[i];
+
+		withheld += each->kind == ROW_NODE && each->status == STATUS_NOT_COUNTED;
+		/* Every event has a rate, so a count of 0 comes from a group that saw no work. */
+		ck_assert_msg(each->kind != ROW_COUNT || !(each->value == 0) ||
+				      !strchr(each->name, '.'),
+			      "%s", each->name);
+	}
+	ck_assert_uint_gt(withheld, 5);
+	assert_near(row(&run, "memory_bound", CORE_P)->value, 41, 1e-3);
+	ck_assert(warned(&run, "Measure for longer"));
+	ck_assert(!warned(&run, "--no-multiplex"));
 	finish(&run);
 }
 
