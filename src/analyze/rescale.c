@@ -228,9 +228,25 @@ static double busy_turns(const struct yardsticks *yardsticks, const struct estim
 	return estimates->of_figure[yardsticks->cycles].input / CYCLES_PER_NS / TURN_NS;
 }
 
-static void improve(const struct yardsticks *yardsticks, const struct subject *subject,
-		    struct estimate *estimate, double unlike, double all_turns)
+/* User-mode cycles stop in the kernel, whose part of a turn may vary by as much as it is. */
+static double kernel_variation(const struct yardsticks *yardsticks,
+			       const struct estimates *estimates)
 {
+	double kernel_ns, all_ns = 0;
+
+	if (yardsticks->kernel_time < 0 || yardsticks->slots >= 0 || !yardsticks->steady)
+		return 0;
+	kernel_ns = fmax(0, estimates->of_figure[yardsticks->kernel_time].input);
+	for (int type = 0; type < NR_CORE_TYPES; type++)
+		all_ns += estimates->core_ns[type];
+	return kernel_ns / fmax(kernel_ns, all_ns - kernel_ns);
+}
+
+static void improve(const struct yardsticks *yardsticks, const struct subject *subject,
+		    struct estimates *estimates, double unlike)
+{
+	struct estimate *estimate = &estimates->of_figure[subject->figure];
+	double all_turns = busy_turns(yardsticks, estimates);
 	const struct figure *figure = &yardsticks->figures->all.at[subject->figure];
 	const struct recording *recording = yardsticks->figures->recording;
 	double ratio = parent_ratio(yardsticks, subject), correction = 1;
@@ -257,11 +273,17 @@ static void improve(const struct yardsticks *yardsticks, const struct subject *s
 	else if (!yardsticks->steady)
 		estimate->sigma =
 			estimate->input * estimate_sampling_error(estimate, ASSUMED_VARIATION);
+	if (subject->paced)
+		estimate->sigma =
+			hypot(estimate->sigma,
+			      estimate->input *
+				      estimate_sampling_error(
+					      estimate, kernel_variation(yardsticks, estimates)));
 }
 
 void rescale(struct yardsticks *yardsticks, struct estimates *estimates)
 {
-	double unlike, all_turns;
+	double unlike;
 
 	if (!yardsticks || estimates->core_ns[yardsticks->query.core->type] == 0)
 		return;
@@ -269,7 +291,6 @@ void rescale(struct yardsticks *yardsticks, struct estimates *estimates)
 	yardsticks->rounding = rounding_variance(yardsticks, estimates);
 	weigh_yardsticks(yardsticks);
 	unlike = disagreement(yardsticks, estimates);
-	all_turns = busy_turns(yardsticks, estimates);
 	vec_each(subject, &yardsticks->subjects) {
 		struct estimate *estimate = &estimates->of_figure[subject->figure];
 
@@ -279,6 +300,6 @@ void rescale(struct yardsticks *yardsticks, struct estimates *estimates)
 			estimate->status = STATUS_SCALED;
 		else if (estimate->status == STATUS_SCALED ||
 			 (estimate->status == STATUS_OK && yardsticks->figures->nr_passes > 1))
-			improve(yardsticks, subject, estimate, unlike, all_turns);
+			improve(yardsticks, subject, estimates, unlike);
 	}
 }

@@ -151,7 +151,9 @@ struct yardsticks *yardsticks_new(struct figures *figures, const struct core *co
 	yardsticks->figures = figures;
 	yardsticks->query =
 		(struct figure_query){ .core = core, .exclude = carried->exclude, .group = -1 };
-	yardsticks->steady = !figures->recording->system_wide && !carried->exclude;
+	yardsticks->steady = !figures->recording->system_wide && !(carried->exclude & EXCLUDE_USER);
+	yardsticks->kernel_time =
+		carried->exclude == EXCLUDE_KERNEL ? figure_named(yardsticks, "system_time") : -1;
 	yardsticks->cycles = figure_named(yardsticks, "cycles");
 	yardsticks->slots = figure_named(yardsticks, "slots");
 	binder = binder_new(model, &source, &yardsticks->program);

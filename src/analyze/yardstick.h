@@ -33,7 +33,8 @@ struct yardsticks {
 	VEC(int) groups;
 	step_list inputs; /* figures */
 	double rounding; /* the variance that rounding gives one fraction, per unit of the base */
-	bool steady; /* cycles follow the time: those of tasks, in every privilege level */
+	bool steady; /* cycles follow the time: those of tasks, user mode included */
+	long kernel_time; /* a figure, if the events leave that time out; or negative */
 	long cycles, slots; /* figures, or negative */
 	struct value *input_values, *values;
 	double *seen; /* by group and yardstick: the rate that the group saw; NAN if it cannot tell
