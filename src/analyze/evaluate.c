@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "analyze/tally.h"
+
 #define NR_TRIALS (NR_LANES - 1)
 #define NR_PATTERNS (NR_TRIALS - 1)
 
@@ -71,6 +73,22 @@ static void load(struct evaluation *evaluation, size_t input, const struct estim
 		patterns[own], (OWN_PART * sigma + estimate->rounding) / unit);
 }
 
+static struct estimate part_on(const struct core *core, const struct estimates *estimates,
+			       size_t figure)
+{
+	const char *name = estimates->figures->all.at[figure].first->name;
+	struct estimate part = estimates->of_figure[figure];
+	double shares[NR_CORE_TYPES];
+
+	tally_time_shares(estimates, shares);
+	part.input *= shares[core->type];
+	part.sigma *= shares[core->type];
+	if (shares[core->type] < 1 && part.status < STATUS_APPROXIMATE &&
+	    !strcasestr(name, "-clock"))
+		part.status = STATUS_APPROXIMATE;
+	return part;
+}
+
 static void load_figure(struct evaluation *evaluation, size_t input,
 			const struct estimates *estimates)
 {
@@ -83,6 +101,9 @@ static void load_figure(struct evaluation *evaluation, size_t input,
 	if (source->kind == FROM_COUNTER) {
 		counter = &estimates->figures->recording->counters.at[source->index];
 		single = estimate_counter(estimates, figure, source->index);
+		estimate = &single;
+	} else if (source->kind == FROM_SHARE) {
+		single = part_on(evaluation->view->core, estimates, source->figure);
 		estimate = &single;
 	}
 	load(evaluation, input, estimate, counter,

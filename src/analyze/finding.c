@@ -3,6 +3,8 @@
 
 #include "base/quote.h"
 
+/* It needs a command to run again. */
+#define NO_MULTIPLEX "--no-multiplex"
 #define MOSTLY_WAITING 0.5
 /* In a shorter run, starting the process is most of the wait. */
 #define NOTICEABLE_S 0.02
@@ -29,7 +31,7 @@ static const char *command_for(const struct results *results, const struct core_
 	    (recording->selection.core != CORE_ANY || !(core->time_share > 0.99) ||
 	     recording->selection.each_core))
 		only = arena_printf(arena, " --core=%s", core_type_names[core->core->type]);
-	if (!recording->command.nr && !recording->system_wide)
+	if (!recording->command.nr && (!recording->system_wide || strstr(words, NO_MULTIPLEX)))
 		workload = "COMMAND";
 	return arena_printf(arena, "cpuperf %s%s%s%s%s", words, only,
 			    recording->system_wide ? " -a" : "",
@@ -51,6 +53,14 @@ static bool has_unshown_children(const struct section *section, const struct cor
 	       node[1].metric->parent != node->metric;
 }
 
+static bool has_uncounted_child(const struct section *section, const struct row *node)
+{
+	for (const struct row *row = node + 1; row < section->rows + section->nr_rows; row++)
+		if (row->metric->parent == node->metric && row->status == STATUS_NOT_COUNTED)
+			return true;
+	return false;
+}
+
 static void suggest_next(struct finding *finding, const struct results *results,
 			 const struct section *section, const struct core_result *core,
 			 struct arena *arena)
@@ -58,12 +68,14 @@ static void suggest_next(struct finding *finding, const struct results *results,
 	const struct row *node = core->bottleneck;
 	const char *name = quote_words(arena, &node->name, 1);
 	const char **next = finding->next;
+	bool tied = core->verdict == VERDICT_TIE && node->status == STATUS_SCALED;
 
-	if (core->verdict == VERDICT_TIE && node->status == STATUS_SCALED)
-		*next++ = command_for(
-			results, core,
-			arena_printf(arena, "topdown -l %u --no-multiplex", node->metric->level),
-			arena);
+	if (!results->recording->selection.no_multiplex &&
+	    (tied || has_uncounted_child(section, node)))
+		*next++ = command_for(results, core,
+				      arena_printf(arena, "topdown -l %u " NO_MULTIPLEX,
+						   node->metric->level + !tied),
+				      arena);
 	else if (has_unshown_children(section, core, node))
 		*next++ = command_for(results, core,
 				      arena_printf(arena, "topdown -l %u", node->metric->level + 1),
@@ -97,6 +109,16 @@ static struct finding describe_bottleneck(const struct results *results,
 	return finding;
 }
 
+/* Whether the machine or its permissions keep a node of level 1 from being counted. */
+static bool lacks_level_1(const struct section *section, const struct core_result *core)
+{
+	for (const struct row *row = section->rows; row < section->rows + section->nr_rows; row++)
+		if (row->kind == ROW_NODE && row->core == core->core->type &&
+		    row->metric->level == 1 && row->status > STATUS_NOT_COUNTED)
+			return true;
+	return false;
+}
+
 static struct finding describe_verdict(const struct results *results, const struct section *section,
 				       const struct core_result *core, struct arena *arena)
 {
@@ -111,6 +133,12 @@ static struct finding describe_verdict(const struct results *results, const stru
 			.next = { "cpuperf topdown -- COMMAND" },
 		};
 	case VERDICT_INCOMPLETE:
+		if (lacks_level_1(section, core))
+			return (struct finding){
+				.summary =
+					"No bottleneck is named: part of level 1 cannot be counted here.",
+				.next = { "cpuperf doctor" }
+			};
 		if (results->recording->selection.node || results->recording->selection.metrics)
 			return (struct finding){
 				.summary =
@@ -121,7 +149,7 @@ static struct finding describe_verdict(const struct results *results, const stru
 			.summary =
 				"No bottleneck is named: a node that was not counted could be the largest.",
 			.next = { command_for(results, core,
-					      imported ? "topdown" : "topdown --no-multiplex",
+					      imported ? "topdown" : "topdown " NO_MULTIPLEX,
 					      arena) },
 		};
 	case VERDICT_SUSPECT:

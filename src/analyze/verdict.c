@@ -56,24 +56,23 @@ struct family {
 	bool any_suspect, complete;
 };
 
-/* Lost slots that deserve attention come before useful work, however much of it there is. */
-static bool beats(const struct row *a, const struct row *b)
+/* If some loss deserves attention, losses come before useful work, however much of it there is. */
+static bool beats(const struct row *a, const struct row *b, bool loss_matters)
 {
-	bool a_matters = a->notable && !a->metric->useful, b_matters;
-
-	if (!b)
-		return true;
-	b_matters = b->notable && !b->metric->useful;
-	if (a->metric->useful != b->metric->useful && a_matters != b_matters)
-		return a_matters;
-	return a->share > b->share;
+	if (b && loss_matters && a->metric->useful != b->metric->useful)
+		return b->metric->useful;
+	return !b || a->share > b->share;
 }
 
 static struct family family_of(const struct tree *tree, const struct metric *parent)
 {
 	struct family family = { 0 };
+	bool loss_matters = false;
 	size_t nr_known = 0;
 
+	for (const struct row *row = tree->nodes; row < tree->nodes + tree->nr; row++)
+		loss_matters |= is_child(row->metric, parent) && row->status < STATUS_SUSPECT &&
+				row->notable && !row->metric->useful;
 	for (const struct row *row = tree->nodes; row < tree->nodes + tree->nr; row++) {
 		if (!is_child(row->metric, parent))
 			continue;
@@ -85,10 +84,10 @@ static struct family family_of(const struct tree *tree, const struct metric *par
 		family.error += share_error(row);
 		if (row->status == STATUS_SUSPECT) {
 			family.any_suspect = true;
-		} else if (beats(row, family.best)) {
+		} else if (beats(row, family.best, loss_matters)) {
 			family.second = family.best;
 			family.best = row;
-		} else if (beats(row, family.second)) {
+		} else if (beats(row, family.second, loss_matters)) {
 			family.second = row;
 		}
 	}

@@ -13,6 +13,7 @@ struct compiler {
 	const struct counts *counts;
 	struct binder *binder;
 	struct figure_query context;
+	bool apportions; /* what the task did on any core type is shared out among them */
 	struct strmap inputs;
 	VEC(unsigned) modes; /* the privilege levels that this core's events were counted in */
 	struct error *err;
@@ -43,6 +44,18 @@ static int find_figure(struct compiler *compiler, const char *name, int group)
 	return figures_find(compiler->figures, &query);
 }
 
+/* Whether the scope is a CPU, or a set of them that was counted as one. */
+static bool is_place(const char *name)
+{
+	static const char *const kinds[] = { "cpu:", "core:",	"cluster:", "cache:",
+					     "die:", "socket:", "node:" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (strncmp(name, kinds[i], strlen(kinds[i])) == 0)
+			return !strchr(name, '/');
+	return false;
+}
+
 /* The scope of the n-th CPU that has the figure; past the last, minus how many there are, minus 1.
  */
 static long nth_cpu(const struct compiler *compiler, const struct figure *figure, long n)
@@ -51,7 +64,7 @@ static long nth_cpu(const struct compiler *compiler, const struct figure *figure
 	long seen = 0;
 
 	vec_each(scope, &compiler->counts->scopes)
-		if (strncmp(scope->name, "cpu:", 4) == 0 && counter < scope->readings.nr &&
+		if (is_place(scope->name) && counter < scope->readings.nr &&
 		    scope->readings.at[counter].present && seen++ == n)
 			return scope - compiler->counts->scopes.at;
 	return -seen - 1;
@@ -86,6 +99,18 @@ static int find_core_time(struct compiler *compiler)
 	return input_for(compiler, (struct source){ FROM_TASK_CLOCK, (size_t)figure, 0 });
 }
 
+/* Whether it grows while the task runs, on whichever core type. */
+static bool is_of_task(const struct figure *figure)
+{
+	static const char *const pmus[] = { "software", "tracepoint" };
+	static const char *const times[] = { "user_time", "system_time" };
+	const struct counter *counter = figure->first;
+
+	return figure->core == CORE_ANY && counter->pmu &&
+	       (kind_by_name(pmus, ARRAY_SIZE(pmus), counter->pmu) >= 0 ||
+		kind_by_name(times, ARRAY_SIZE(times), counter->name) >= 0);
+}
+
 static int find(void *context, const char *name, int instance)
 {
 	struct compiler *compiler = context;
@@ -106,6 +131,8 @@ static int find(void *context, const char *name, int instance)
 		return index;
 	if (instance >= 0)
 		return find_instance(compiler, (size_t)index, instance);
+	if (compiler->apportions && is_of_task(&compiler->figures->all.at[index]))
+		return input_for(compiler, (struct source){ FROM_SHARE, (size_t)index, 0 });
 	return input_for(compiler, (struct source){ FROM_FIGURE, (size_t)index, 0 });
 }
 
@@ -175,6 +202,19 @@ static int best_group(const struct compiler *compiler, const step_list *inputs)
 	return best;
 }
 
+/* One core type's instructions over the faults on all of them would mix core types. */
+static int bind_apportioned(struct compiler *compiler, const struct metric *metric)
+{
+	int step;
+
+	compiler->apportions = true;
+	binder_forget(compiler->binder);
+	step = bind_metric(compiler->binder, metric, compiler->err);
+	compiler->apportions = false;
+	binder_forget(compiler->binder);
+	return step;
+}
+
 /*
  * A formula never mixes privilege levels. Another tool's groups have no yardsticks, so there a
  * formula takes the copies of one group, which saw the same part of the run.
@@ -182,6 +222,8 @@ static int best_group(const struct compiler *compiler, const step_list *inputs)
 static int bind_output(struct compiler *compiler, struct output *output)
 {
 	const struct program *program = &compiler->view->program;
+	const struct recording *recording = compiler->figures->recording;
+	bool of_core = false, of_task = false;
 	step_list inputs = { 0 };
 
 	vec_each(mode, &compiler->modes) {
@@ -201,11 +243,17 @@ static int bind_output(struct compiler *compiler, struct output *output)
 		long index = figure ? figure - compiler->figures->all.at : -1;
 
 		output->shared &= figure && !figure->on_core && figure->core == CORE_ANY;
+		of_core |= !figure || figure->on_core;
+		of_task |= figure && is_of_task(figure);
 		if (output->metric->level == 1 && figure && figure->on_core &&
 		    index != view->cycles_figure && index != view->instructions_figure)
 			vec_add(&compiler->view->tree_figures, (size_t)index);
 	}
-	if (compiler->figures->recording->prescaled && inputs.nr) {
+	if (of_core && of_task && compiler->figures->cpu->nr_cores > 1 &&
+	    output->metric->origin == ORIGIN_USER && !recording->system_wide &&
+	    recording->selection.mode != MODE_IMPORT) {
+		output->step = bind_apportioned(compiler, output->metric);
+	} else if (recording->prescaled && inputs.nr) {
 		set_context(compiler, compiler->context.exclude, best_group(compiler, &inputs));
 		output->step = bind_metric(compiler->binder, output->metric, compiler->err);
 	}
@@ -239,12 +287,23 @@ static int explain_absence(struct compiler *compiler, const struct output *outpu
 	return 0;
 }
 
+/* In a file, a formula that its conditions cut down to a constant says only what is missing. */
+static bool is_hollow(const struct compiler *compiler, const struct output *output)
+{
+	const char *formula = output->metric->def.formula;
+
+	return compiler->figures->recording->selection.mode == MODE_IMPORT &&
+	       output->want < WANT_ALWAYS &&
+	       compiler->view->program.steps.at[output->step].op == OP_CONSTANT && formula &&
+	       (strstr(formula, "has_event") || strchr(formula, '#'));
+}
+
 static int add_output(struct compiler *compiler, const struct metric *metric, enum want want)
 {
 	struct output output = { .metric = metric, .want = want, .threshold = -1 };
 	int rc = bind_output(compiler, &output);
 
-	if (rc < 0)
+	if (rc < 0 || is_hollow(compiler, &output))
 		return rc;
 	if (program_is_absent(&compiler->view->program, output.step)) {
 		rc = explain_absence(compiler, &output);
@@ -321,8 +380,13 @@ int view_compile(struct view *view, const struct core *core, struct model *model
 				     .context = { .core = core, .group = -1 },
 				     .err = err };
 	const struct input_source source = {
-		find,	   nr_instances,	 nr_sources,
-		&compiler, &recording->platform, recording->system_wide
+		.find = find,
+		.nr_instances = nr_instances,
+		.nr_sources = nr_sources,
+		.context = &compiler,
+		.platform = &recording->platform,
+		.system_wide = recording->system_wide,
+		.whole_cores = recording->system_wide && recording->selection.mode == MODE_IMPORT,
 	};
 	enum want *wants = wanted_metrics(model, &recording->selection);
 	int rc;

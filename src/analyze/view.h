@@ -8,9 +8,16 @@
 #include "formula/program.h"
 #include "model/wanted.h"
 
-/* Where one input of the program comes from. */
+/* Where one input of the program comes from. FROM_SHARE is this core type's part of a figure. */
 struct source {
-	enum { FROM_FIGURE, FROM_COUNTER, FROM_CPU, FROM_CORE_TIME, FROM_TASK_CLOCK } kind;
+	enum {
+		FROM_FIGURE,
+		FROM_COUNTER,
+		FROM_CPU,
+		FROM_SHARE,
+		FROM_CORE_TIME,
+		FROM_TASK_CLOCK
+	} kind;
 	size_t figure;
 	size_t index; /* of the counter, or of the CPU's scope */
 };

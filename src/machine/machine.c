@@ -144,3 +144,8 @@ int machine_paranoid(struct machine *machine)
 {
 	return (int)sysfs_number(machine, PARANOID_UNKNOWN, "/proc/sys/kernel/perf_event_paranoid");
 }
+
+bool machine_may_watch_cpus(struct machine *machine)
+{
+	return geteuid() == 0 || machine_paranoid(machine) <= 0;
+}

@@ -43,6 +43,9 @@ struct cpu_place machine_place(struct machine *machine, int cpu);
 /* kernel.perf_event_paranoid; PARANOID_UNKNOWN without that file, as when perf events are off. */
 int machine_paranoid(struct machine *machine);
 
+/* Whether root or that setting lets us count what other tasks do on a CPU. */
+bool machine_may_watch_cpus(struct machine *machine);
+
 /* The path of tracefs's events directory, for sysfs.h; NULL, with errno set, if none is readable.
  */
 const char *machine_tracing(struct machine *machine);

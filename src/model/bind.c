@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <sys/param.h>
 
 #include "formula/expr.h"
 
@@ -22,6 +23,9 @@ struct binder {
 	struct program *program;
 	struct memo *memos; /* by metric */
 	unsigned generation, depth;
+	struct binder *inner; /* binds a metric for one instance at a time */
+	int instance; /* in an inner binder, what a bare name means; else -1 */
+	unsigned nr_instances; /* the most that an event bound there has */
 	struct arena arena;
 };
 
@@ -34,7 +38,8 @@ struct binder *binder_new(const struct model *model, const struct input_source *
 				   .source = source,
 				   .program = program,
 				   .memos = mem_alloc(model_size(model), sizeof(struct memo)),
-				   .generation = 1 };
+				   .generation = 1,
+				   .instance = -1 };
 	return binder;
 }
 
@@ -42,6 +47,7 @@ void binder_free(struct binder *binder)
 {
 	if (!binder)
 		return;
+	binder_free(binder->inner);
 	free(binder->memos);
 	arena_free(&binder->arena);
 	free(binder);
@@ -66,8 +72,15 @@ static bool is_name(void *context, const char *name)
 
 static int bind_event(struct binder *binder, const char *name, int instance)
 {
-	int input = find(binder, name, binder->source->nr_instances ? instance : -1);
+	const struct input_source *source = binder->source;
+	unsigned nr = binder->instance < 0 ? 0 : source->nr_instances(source->context, name);
+	int input;
 
+	if (nr && instance < 0) {
+		instance = binder->instance;
+		binder->nr_instances = MAX(binder->nr_instances, nr);
+	}
+	input = find(binder, name, source->nr_instances ? instance : -1);
 	if (input == INPUT_TOO_FEW)
 		name = arena_printf(&binder->arena,
 				    "it needs %s[%d], but these counts have no such instance", name,
@@ -94,6 +107,18 @@ static int bind_name(struct binder *binder, const struct metric *user, const str
 			bind_event(binder, term->name, (int)term->number);
 }
 
+/* The name as one instance or CPU has it. A metric is worked out from that one's counts. */
+static int bind_instance(struct binder *binder, const struct metric *user, const struct term *name,
+			 unsigned instance, struct error *err)
+{
+	if (!binder->inner)
+		binder->inner = binder_new(binder->model, binder->source, binder->program);
+	binder->inner->instance = (int)instance;
+	binder->inner->nr_instances = 0;
+	binder_forget(binder->inner);
+	return bind_name(binder->inner, user, name, err);
+}
+
 /* min(X, N) and max(X, N) compare two values, unless X is a counter that has instances. */
 static int bind_reduce(struct binder *binder, const struct metric *user, const struct term *term,
 		       struct error *err)
@@ -103,16 +128,42 @@ static int bind_reduce(struct binder *binder, const struct metric *user, const s
 	const struct term name = { .name = term->name, .number = -1 };
 	int step = bind_name(binder, user, &name, err);
 	bool comparable = term->op != OP_ADD && term->number >= 0;
+	bool of_metric = false;
 	unsigned available = 0, wanted;
+	int rc;
 
 	if (step < 0 || program_is_absent(program, step))
 		return step;
-	if (source->nr_instances && user && user->origin == ORIGIN_USER)
+	if (source->nr_instances && user && user->origin == ORIGIN_USER) {
 		available = source->nr_instances(source->context, term->name);
+		of_metric = !available && !comparable && model_find(binder->model, term->name) &&
+			    find(binder, term->name, -1) < 0;
+	}
+	if (of_metric && binder->instance >= 0) {
+		error_write(err,
+			    "it goes over the instances of the metric %s, within another "
+			    "function that does so",
+			    term->name);
+		return metric_blame(&user->def, -EINVAL, err);
+	}
+	if (of_metric && (rc = bind_instance(binder, user, &name, 0, err)) < 0)
+		return rc;
+	if (of_metric)
+		available = binder->inner->nr_instances;
 	if (comparable && (available == 0 || term->number == 1))
 		return program_apply(program, term->op, step,
 				     program_constant(program, term->number), 0);
-	if (!source->nr_instances || (available == 0 && term->number <= 1))
+	if (!source->nr_instances)
+		return step;
+	/* A count of whole CPUs is their sum, and says nothing else about them. */
+	if (available == 0 && term->number < 0 && source->system_wide &&
+	    (of_metric || term->average || term->op != OP_ADD))
+		return program_absent(program,
+				      arena_printf(&binder->arena,
+						   "it needs %s for each CPU; count with -A",
+						   term->name),
+				      INPUT_TOO_FEW);
+	if (available == 0 && term->number <= 1)
 		return step;
 	wanted = term->number < 0 ? available : (unsigned)term->number;
 	if (wanted > available)
@@ -122,10 +173,13 @@ static int bind_reduce(struct binder *binder, const struct metric *user, const s
 				     "it needs %u instances of %s, but these counts have %u",
 				     wanted, term->name, available ? available : 1),
 			INPUT_TOO_FEW);
-	step = bind_event(binder, term->name, 0);
-	for (unsigned i = 1; i < wanted; i++)
-		step = program_apply(program, term->op, step,
-				     bind_event(binder, term->name, (int)i), 0);
+	for (unsigned i = 0; i < wanted; i++) {
+		rc = of_metric ? bind_instance(binder, user, &name, i, err) :
+				 bind_event(binder, term->name, (int)i);
+		if (rc < 0)
+			return rc;
+		step = i ? program_apply(program, term->op, step, rc, 0) : rc;
+	}
 	if (term->average)
 		step = program_apply(program, OP_DIVIDE, step, program_constant(program, wanted),
 				     0);
@@ -146,7 +200,7 @@ static int bind_literal(struct binder *binder, const char *name)
 		double value;
 	} literals[] = {
 		{ "smt_on", smt_on },
-		{ "core_wide", binder->source->system_wide ? 1 : 1 - smt_on },
+		{ "core_wide", binder->source->whole_cores ? 1 : 1 - smt_on },
 		{ "system_wide", binder->source->system_wide },
 		{ "has_pmem", 0 }, /* persistent memory then counts as DRAM */
 		{ "num_cpus", known(platform->nr_cpus) },

@@ -31,6 +31,8 @@ struct input_source {
 	void *context;
 	const struct platform *platform;
 	bool system_wide;
+	/* Each count covers all threads of its cores, as in perf stat -a. Ours may be of one. */
+	bool whole_cores;
 };
 
 struct binder;

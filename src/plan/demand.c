@@ -11,6 +11,7 @@
 #include "plan/fit.h"
 
 #define MAX_DETAIL 3
+#define ANY_THREAD (UINT64_C(1) << 21)
 #define PRIVILEGE (EXCLUDE_USER | EXCLUDE_KERNEL | EXCLUDE_HV)
 
 /* What one name in a formula stands for. */
@@ -175,6 +176,17 @@ static int resolve_input(struct builder *builder, const char *name, event_list *
 	return events->nr ? 0 : known ? INPUT_ABSENT : INPUT_UNKNOWN;
 }
 
+/* intel_pmu_hw_config() takes an event of both threads for counting the whole CPU. */
+static bool gives_way_to_fallback(const struct builder *builder, const struct event *event)
+{
+	const struct metric *stand_in = model_find(builder->model, event->name);
+	struct machine *machine = builder->demand->cpu->machine;
+
+	return stand_in && stand_in->def.fallback && builder->core->family == FAMILY_INTEL &&
+	       event->encoding.config & ANY_THREAD && machine &&
+	       (builder->selection->exclude || !machine_may_watch_cpus(machine));
+}
+
 static int find_input(void *context, const char *name, int instance)
 {
 	struct builder *builder = context;
@@ -185,6 +197,8 @@ static int find_input(void *context, const char *name, int instance)
 	if (known >= 0)
 		return (int)known;
 	rc = resolve_input(builder, name, &input.events);
+	if (rc == 0 && input.events.nr && gives_way_to_fallback(builder, input.events.at))
+		rc = INPUT_ABSENT;
 	if (rc < 0) {
 		vec_free(&input.events);
 		return rc;
@@ -283,8 +297,8 @@ static void add_yardsticks(struct builder *builder, bool system_wide)
 	}
 	if (!any)
 		return;
-	/* Cycles follow the time, unless CPUs go idle or one privilege level is left out. */
-	uneven = system_wide || exclude & (EXCLUDE_USER | EXCLUDE_KERNEL);
+	/* Cycles follow the time, unless CPUs go idle or user mode is left out. */
+	uneven = system_wide || exclude & EXCLUDE_USER;
 	events = resolve_setting(
 		builder, "carry",
 		uneven && model_setting(builder->model, "carry", "uneven") ? "uneven" : "");

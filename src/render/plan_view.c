@@ -10,10 +10,17 @@
 #define NAME_COLUMN 12
 #define CODE_COLUMN 60
 
+/* The member that is opened in its place. */
+static const struct plan_member *original_of(const struct plan_group *group,
+					     const struct plan_member *member)
+{
+	return member->copy_of < 0 ? member : &group->members.at[member->copy_of];
+}
+
 static struct counter_name counter_name(const struct cpu *cpu, const struct plan_group *group,
 					const struct plan_member *member)
 {
-	int slot = (member->copy_of < 0 ? member : &group->members.at[member->copy_of])->slot;
+	int slot = original_of(group, member)->slot;
 
 	return slot < 0 ? (struct counter_name){ "" } : cpu_counter_name(cpu, slot);
 }
@@ -53,7 +60,7 @@ static void text_member(struct text *text, const struct cpu *cpu, const struct p
 	text_fit(text, event->name, CODE_COLUMN - NAME_COLUMN - 1);
 	text_pad(text, CODE_COLUMN);
 	if (event->kind != EVENT_TOOL)
-		text_printf(text, "%#" PRIx64, config_of(event));
+		text_printf(text, "%#" PRIx64, config_of(&original_of(group, member)->event));
 	if (event->encoding.config1)
 		text_printf(text, "/%#" PRIx64, event->encoding.config1);
 	if (*privilege_of(event))
@@ -130,7 +137,8 @@ void plan_view_csv(FILE *out, const struct plan *plan, const struct cpu *cpu)
 				group->pass + 1, role_of(group), core_type_names[group->core],
 				event->pmu, counter_name(cpu, group, member).text);
 			csv_field(out, event->name, ",");
-			fprintf(out, ",0x%" PRIx64 ",0x%" PRIx64 ",%s\n", config_of(event),
+			fprintf(out, ",0x%" PRIx64 ",0x%" PRIx64 ",%s\n",
+				config_of(&original_of(group, member)->event),
 				event->encoding.config1, privilege_of(event));
 		}
 	}
@@ -155,8 +163,9 @@ static void json_group(FILE *out, const struct cpu *cpu, const struct plan_group
 		fprintf(out,
 			",\"counter\":\"%s\",\"config\":\"0x%" PRIx64 "\",\"config1\":\"0x%" PRIx64
 			"\",\"privilege\":\"%s\"}",
-			counter_name(cpu, group, member).text, config_of(event),
-			event->encoding.config1, privilege_of(event));
+			counter_name(cpu, group, member).text,
+			config_of(&original_of(group, member)->event), event->encoding.config1,
+			privilege_of(event));
 	}
 	fputs("]}", out);
 }

@@ -76,4 +76,53 @@ test_a_users_tree_replaces_the_built_in_one() {
 	lacks out backend_bound
 }
 
+test_a_copy_shows_the_code_that_is_opened() {
+	run 0 cpuperf plan --cpu power9 -e PM_RUN_CYC,cycles --format=csv
+	has out ',pmc6,cycles,0x600f4,'
+}
+
+test_a_hybrids_ratio_takes_its_part_of_the_tasks_counts() {
+	run 0 fake raptorlake cpuperf stat --metric 'ghz = cycles / task-clock / 1e6' \
+		--metric 'gap = cycles / page-faults' --format=csv -o out true
+	near "$(cell out value ghz pcore)" 2 0.0001
+	near "$(cell out value ghz ecore)" 2 0.0001
+	same "$(cell out status ghz ecore)" ok
+	near "$(cell out value gap ecore)" 2000000 1
+	same "$(cell out status gap ecore)" approximate
+}
+
+test_functions_over_cpus_need_each_cpu() {
+	run 0 fake zen4 cpuperf stat -a -A --metric 'all = sum(ipc)' --format=csv -o out true
+	near "$(cell out value all)" 3 0.0001
+	run 0 fake zen4 cpuperf stat -a --per-core --metric 'all = sum(ipc)' --format=csv -o out true
+	near "$(cell out value all)" 3 0.0001
+	run 0 fake zen4 cpuperf stat -a --metric 'mean = avr(cycles)' --format=csv -o out true
+	same "$(cell out value mean)" ''
+	has err 'count with -A'
+}
+
+test_a_formula_with_no_count_left_is_not_reported() {
+	printf '100,,cycles,9000,100.00\n' >perf.csv
+	echo 'aborted = branches / cycles if has_event(branches) else 0' >my.model
+	run 0 cpuperf report --cpu zen4 --metrics my.model --format=csv perf.csv
+	lacks out aborted
+}
+
+test_skylake_with_smt_needs_no_event_of_both_threads() {
+	fake_machine zen4
+	fake_x86 GenuineIntel 6 94 Skylake arch_perfmon
+	fake_file /sys/bus/event_source/devices/cpu/format/any config:21
+	fake_file /sys/devices/system/cpu/smt/active 1
+	for cpu in 0 1; do
+		fake_file /sys/devices/system/cpu/cpu$cpu/topology/thread_siblings_list 0-1
+	done
+	run 0 fake zen4 cpuperf plan -l 1 -a
+	has out ONE_THREAD_ACTIVE
+	has out RECOVERY_CYCLES_ANY
+	lacks out THREAD_ANY
+	run 0 fake zen4 cpuperf topdown -l 1 --all-user --format=csv -o out true
+	has out ',count,INT_MISC.RECOVERY_CYCLES,'
+	lacks out '_ANY'
+}
+
 run_tests "$@"

@@ -225,8 +225,21 @@ TEST(zen_level_1_is_exact_and_level_2_within_its_error)
 	finish(&run);
 }
 
-/* The kernel's part falls into the first group's turns. */
-TEST(user_mode_cycles_are_not_taken_to_follow_the_time)
+TEST(a_bottleneck_whose_children_had_no_turn_suggests_passes)
+{
+	static const struct phase phases[] = { { 3, STALLED, CORE_ANY }, { .ms = 0 } };
+	struct finding finding;
+	struct run run;
+
+	play(&run, "zen4", (struct selection){ .mode = MODE_TOPDOWN }, phases);
+	finding = finding_describe(run.results, run.results->sections, first_core(&run),
+				   &run.recording->arena);
+	ck_assert_str_eq(finding.next[0], "cpuperf topdown -l 2 --no-multiplex program");
+	finish(&run);
+}
+
+/* The uncounted part falls into the first group's turns. */
+TEST(only_a_whole_tasks_cycles_are_taken_to_follow_the_time)
 {
 	static const struct phase phases[] = { { 4, UNSEEN, CORE_ANY },
 					       { 44, BUSY, CORE_ANY },
@@ -234,11 +247,22 @@ TEST(user_mode_cycles_are_not_taken_to_follow_the_time)
 					       { 44, BUSY, CORE_ANY },
 					       { .ms = 0 } };
 	struct run run;
+	double error;
 
-	play(&run, "zen4", (struct selection){ .mode = MODE_TOPDOWN, .exclude = EXCLUDE_KERNEL },
+	play(&run, "zen4", (struct selection){ .mode = MODE_TOPDOWN, .exclude = EXCLUDE_USER },
 	     phases);
 	assert_near(row(&run, "backend_bound", CORE_ANY)->value, 10, 1e-3);
 	assert_near(row(&run, "retiring", CORE_ANY)->value, 70, 1e-3);
+	finish(&run);
+
+	play(&run, "zen4", (struct selection){ .mode = MODE_TOPDOWN, .exclude = EXCLUDE_KERNEL },
+	     phases);
+	error = row(&run, "backend_bound", CORE_ANY)->error;
+	*scope_reading(run.counts.scopes.at,
+		       recording_tool_counter(run.recording, "system_time", "ns")) =
+		(struct reading){ .count = 8 * MS, .present = true };
+	analyse(&run);
+	ck_assert_double_gt(row(&run, "backend_bound", CORE_ANY)->error, 3 * error);
 	finish(&run);
 }
 
@@ -380,6 +404,8 @@ static const struct {
 } verdicts[] = {
 	{ { LEVEL1(3300, 3400, 600, 2000, 0) }, VERDICT_BOTTLENECK, "backend_bound" },
 	{ { LEVEL1(5400, 5500, 200, 300, 0) }, VERDICT_BOTTLENECK, "retiring" },
+	/* Only frontend_bound passes its threshold, but the back end loses more. */
+	{ { LEVEL1(3600, 3900, 960, 1140, 0) }, VERDICT_BOTTLENECK, "backend_bound" },
 	{ { LEVEL1(1000, 1100, 2400, 2500, 0) }, VERDICT_BOTTLENECK, "backend_bound" },
 	{ { LEVEL1(1000, 1100, 2400, 2500, 20) }, VERDICT_TIE, "backend_bound" },
 	{ { LEVEL1(3000, 3100, 3000, 4800, 0) }, VERDICT_SUSPECT, NULL },

@@ -41,8 +41,10 @@ static unsigned nr_instances(void *context, const char *name)
 static bool evaluate(const char *file, struct value *result, struct error *err)
 {
 	const struct platform platform = { .threads_per_core = 2, .nr_packages = 4 };
-	const struct input_source source = { find, nr_instances, nr_instances,
-					     NULL, &platform,	 false };
+	const struct input_source source = { .find = find,
+					     .nr_instances = nr_instances,
+					     .nr_sources = nr_instances,
+					     .platform = &platform };
 	struct value given[ARRAY_SIZE(inputs)] = { 0 }, *values;
 	definition_list definitions = { 0 };
 	struct program program = { 0 };
@@ -99,6 +101,9 @@ static const struct {
 	{ "m = min(a, b) + max(e, 16) + max(x, 0)", 77, STATUS_OK },
 	{ "m = sum(x, 2) + 1000 * max(x, 3) + min(x) / 100", 30040.1, STATUS_OK },
 	{ "m = avr(x, 3) + x[1]", 50, STATUS_OK },
+	{ "square = x * x / b\nm = sum(square) + max(square) / 1000 + avr(square, 2) / 1e6",
+	  700.45025, STATUS_OK },
+	{ "far = x - avr(x)\nm = max(far) + max(far, 5)", 50, STATUS_OK },
 	{ "m = d_ratio(a, zero)", 0, STATUS_OK },
 	{ "m = a / zero", NAN, STATUS_OK },
 	{ "m = zero * (zero / zero)", 0, STATUS_OK },
@@ -135,6 +140,8 @@ static const struct {
 	{ "m = sqrt(a)", "no function sqrt()" },
 	{ "m = 1e999", "below 1e308" },
 	{ "m = sum(a + b, 2)", "sum() takes the name of a counter" },
+	{ "k = 2 * x\nl = sum(k)\nm = sum(l)",
+	  "test.model:2: l: it goes over the instances of the metric k" },
 	{ "m = sum(x, 4)", "test.model:1: m: it needs 4 instances of x, but these counts have 3" },
 	{ "m = x[3]", "x[3]" },
 	{ "m = nowhere", "test.model:1: m: no counter, event or metric here is called 'nowhere'" },
