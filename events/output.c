@@ -111,7 +111,7 @@ void output_tables(void)
 void output_files(char *const *paths, int nr)
 {
 	print_preamble();
-	puts("const char catalog_files[] =");
+	puts("const char embedded_files[] =");
 	for (int i = 0; i < nr; i++) {
 		const char *name = basename(paths[i]);
 		struct error err;

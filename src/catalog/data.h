@@ -85,9 +85,6 @@ extern const struct cpu_row catalog_cpus[];
 extern const struct pattern_row catalog_patterns[];
 extern const unsigned catalog_nr_cpus;
 
-/* A name and a text for each embedded file, each ending in a NUL; then an empty name. */
-extern const char catalog_files[];
-
 /* Declares `row` as a pointer to each row of the span in turn. */
 #define span_each(row, table, span) \
 	for (__typeof__(&(table)[0]) row = (table) + (span).first; \

@@ -22,7 +22,4 @@ struct catalog_metric {
 size_t catalog_nr_metrics(const struct core *core);
 struct catalog_metric catalog_metric(const struct core *core, size_t index);
 
-/* The text of a file of topdown/, such as "zen4.model", or of events/hpm-*.csv; or NULL. */
-const char *catalog_file(const char *name);
-
 #endif

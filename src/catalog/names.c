@@ -3,10 +3,10 @@
 
 #include "base/strmap.h"
 #include "catalog/generic.h"
+#include "catalog/hpm_resolve.h"
 #include "catalog/pfm.h"
 #include "catalog/resolve.h"
 #include "catalog/table.h"
-#include "hpm/resolve.h"
 #include "machine/pmu.h"
 
 struct walk {

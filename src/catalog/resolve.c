@@ -7,12 +7,12 @@
 
 #include "base/nearest.h"
 #include "catalog/generic.h"
+#include "catalog/hpm_resolve.h"
 #include "catalog/lookup.h"
 #include "catalog/names.h"
 #include "catalog/syntax.h"
 #include "catalog/table.h"
 #include "counts/recording.h"
-#include "hpm/resolve.h"
 
 #define LIBPFM_GENERIC_PMU "perf::"
 

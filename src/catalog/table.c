@@ -50,15 +50,3 @@ struct catalog_metric catalog_metric(const struct core *core, size_t index)
 					.brief = catalog_prose + row->brief,
 					.description = catalog_prose + row->description };
 }
-
-const char *catalog_file(const char *name)
-{
-	for (const char *file = catalog_files; *file;) {
-		const char *text = file + strlen(file) + 1;
-
-		if (strcmp(file, name) == 0)
-			return text;
-		file = text + strlen(text) + 1;
-	}
-	return NULL;
-}

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Our own table, from events/hpm-events.csv and events/hpm-groups.csv. */
+#include "base/embedded.h"
 #include "base/fields.h"
 #include "base/strmap.h"
-#include "catalog/metrics.h"
 #include "hpm/readers.h"
 
 enum { DOMAIN, NAME, DESCRIPTION, MEMBERS };
@@ -75,7 +75,7 @@ static void add_group(struct builder *builder, char **row, const struct form *fo
 static void add_rows(struct builder *builder, const char *file,
 		     void (*add)(struct builder *, char **, const struct form *))
 {
-	char *text = arena_strdup(&builder->table->arena, catalog_file(file)), *line;
+	char *text = arena_strdup(&builder->table->arena, embedded_file(file)), *line;
 	struct fields row = { .separator = ',' };
 
 	while ((line = strsep(&text, "\n"))) {

@@ -4,11 +4,13 @@
 #include <errno.h>
 #include <libgen.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stddef.h>
 
+#include "base/embedded.h"
 #include "base/file.h"
 #include "base/nearest.h"
-#include "catalog/metrics.h"
+#include "counts/kinds.h"
 
 #define MAX_FILE_BYTES (16 << 20)
 #define MAX_INCLUDE_DEPTH 16
@@ -205,7 +207,7 @@ static int include(struct reader *reader, const char *name)
 	struct reader inner = {
 		.out = out, .includer = reader, .path = name, .depth = reader->depth + 1
 	};
-	const char *text = out->settings ? catalog_file(name) : NULL;
+	const char *text = out->settings ? embedded_file(name) : NULL;
 	char *content = NULL;
 	size_t size;
 	int rc;

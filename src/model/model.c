@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "base/embedded.h"
 #include "base/strmap.h"
 #include "catalog/metrics.h"
 #include "formula/expr.h"
@@ -111,7 +112,7 @@ static int apply(struct model *model, const struct definition *definition,
 static int read_our_file(struct model *model, const char *name, definition_list *definitions,
 			 struct error *err)
 {
-	const char *text = catalog_file(name);
+	const char *text = embedded_file(name);
 
 	if (!text)
 		return error_set(err, -ENOENT, "this build lacks topdown/%s", name);

@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <strings.h>
 
+#include "base/embedded.h"
 #include "base/nearest.h"
-#include "catalog/metrics.h"
 #include "catalog/resolve.h"
 #include "doctor/diagnosis.h"
 #include "model/file.h"
@@ -63,7 +63,7 @@ static int add_foreign_node(struct choice *choice, const struct cpu *cpu, const 
 	const char *node = name + (strncasecmp(name, "tma_", 4) ? 0 : 4);
 	definition_list hints = { 0 };
 	setting_list settings = { 0 };
-	int rc = model_file_parse(HINTS_FILE, catalog_file(HINTS_FILE), arena, &hints, &settings,
+	int rc = model_file_parse(HINTS_FILE, embedded_file(HINTS_FILE), arena, &hints, &settings,
 				  err);
 
 	vec_each(hint, &hints)

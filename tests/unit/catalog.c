@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+#include "base/embedded.h"
 #include "catalog/metrics.h"
 #include "catalog/names.h"
 #include "catalog/resolve.h"
@@ -39,7 +40,7 @@ TEST_ROWS(knows_a_model_by_its_cpuid, model_cases)
 	ck_assert_uint_eq(cpu.nr_cores, 1);
 	ck_assert_str_eq(cpu.cores[0].title, c->core);
 	ck_assert_str_eq(cpu.cores[0].model_file, c->model_file);
-	ck_assert_ptr_nonnull(catalog_file(c->model_file));
+	ck_assert_ptr_nonnull(embedded_file(c->model_file));
 }
 
 TEST(knows_a_model_by_any_spelling)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "hpm/request.h"
+#include "catalog/hpm_request.h"
 
 #include <strings.h>
 

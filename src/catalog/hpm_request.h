@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The terms of an HPM event, as the user or sysfs writes them: "NAME,domain=2,core=?". */
-#ifndef CPUPERF_HPM_REQUEST_H
-#define CPUPERF_HPM_REQUEST_H
+#ifndef CPUPERF_CATALOG_HPM_REQUEST_H
+#define CPUPERF_CATALOG_HPM_REQUEST_H
 
 #include <stdbool.h>
 

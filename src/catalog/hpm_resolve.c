@@ -3,14 +3,14 @@
  * Offsets come only from the running system, since each generation and firmware has its own and
  * the kernel checks none. Our table gives only names and the members of groups.
  */
-#include "hpm/resolve.h"
+#include "catalog/hpm_resolve.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 #include <strings.h>
 
 #include "base/nearest.h"
-#include "hpm/hypervisor.h"
+#include "catalog/hpm_hypervisor.h"
 #include "hpm/table.h"
 
 struct search {

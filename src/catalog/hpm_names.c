@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "hpm/resolve.h"
+#include "catalog/hpm_resolve.h"
 #include "hpm/table.h"
 
 static void offer(const char *name, const char *brief, name_visitor *visit, void *context)

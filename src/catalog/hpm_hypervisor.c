@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The encoding is that of h_24x7_event_init(). */
-#include "hpm/hypervisor.h"
+#include "catalog/hpm_hypervisor.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* POWER's HPM counters by name: through hv_24x7 in a partition, or the IMC PMUs on bare metal. */
-#ifndef CPUPERF_HPM_RESOLVE_H
-#define CPUPERF_HPM_RESOLVE_H
+#ifndef CPUPERF_CATALOG_HPM_RESOLVE_H
+#define CPUPERF_CATALOG_HPM_RESOLVE_H
 
 #include "catalog/lookup.h"
 #include "catalog/names.h"

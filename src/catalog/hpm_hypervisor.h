@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Counting through hv_24x7, where the event and not the CPU says which core or chip to count. */
-#ifndef CPUPERF_HPM_HYPERVISOR_H
-#define CPUPERF_HPM_HYPERVISOR_H
+#ifndef CPUPERF_CATALOG_HPM_HYPERVISOR_H
+#define CPUPERF_CATALOG_HPM_HYPERVISOR_H
 
+#include "catalog/hpm_request.h"
 #include "catalog/lookup.h"
-#include "hpm/request.h"
 
 /*
  * Appends a copy of `like` for each core or chip that the user's request covers. `counter` is what
