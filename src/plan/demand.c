@@ -9,6 +9,7 @@
 #include "model/bind.h"
 #include "model/wanted.h"
 #include "plan/fit.h"
+#include "plan/power.h"
 
 #define MAX_DETAIL 3
 #define ANY_THREAD (UINT64_C(1) << 21)
@@ -307,6 +308,8 @@ static void add_yardsticks(struct builder *builder, bool system_wide)
 
 		if (carried.status != STATUS_OK)
 			continue;
+		vec_each(item, &demand->items)
+			power_adopt_code(demand->cpu, &item->event, &carried, !system_wide);
 		add_item(builder, carried, NEED_YARDSTICK);
 		rank++;
 		vec_each(item, &demand->items) {

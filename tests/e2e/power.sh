@@ -60,6 +60,15 @@ test_stalls_that_all_read_zero_are_suspect() {
 	same "$(cell out status other_cpi),$(cell out value stall_cpi),$(cell out status stall_cpi)" suspect,0,suspect
 }
 
+test_pm_cyc_and_pm_inst_cmpl_ride_free_in_every_group() {
+	local events=PM_CYC,PM_INST_CMPL,r100f8,r200f8,r300f8,r400f8,r100f6,r200f6,r300f6,r400f6
+	run 0 fake power9 cpuperf stat --format=csv -o - -e $events true
+	near "$(cell out running r100f8)" 50 0.1
+	near "$(cell out value PM_CYC)" 2e9 0
+	near "$(cell out value PM_INST_CMPL)" 1e9 0
+	near "$(cell out value ipc)" 0.5 0
+}
+
 test_an_l2_event_gets_a_hidden_partner() {
 	run 0 fake power9 cpuperf stat --format=csv -e PM_L2_ST true
 	same "$(fake_opens | awk '$1 == "cpu" && $2 ~ /6880$/ { print $2, $3 }' | tail -n 2 | xargs)" '0x46880 leader 0x16880 member'
