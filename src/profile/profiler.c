@@ -88,7 +88,14 @@ static int sample_once(struct profiler *profiler, const struct core *pinned, str
 		cpus = cpu_list_common(&cpus, &launch.cpus, &profiler->recording->arena);
 	if (launch.argv && (command = runner_fork(profiler->runner, &launch, err)) < 0)
 		return command;
-	rc = sampler_open(&sampler, &profiler->choices, &cpus, command, err);
+	if (profiler->target->kind == TARGET_COMMAND && runner_outcome(profiler->runner)->guarded)
+		rc = error_set(
+			err, -EACCES,
+			"cannot sample %s: it gains privileges or may not be read, so the "
+			"kernel takes all events off it. Run cpuperf as its owner, or use -a.",
+			launch.argv[0]);
+	else
+		rc = sampler_open(&sampler, &profiler->choices, &cpus, command, err);
 	if (rc == 0 && command)
 		rc = runner_release(profiler->runner, err);
 	else if (command)

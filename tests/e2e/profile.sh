@@ -240,6 +240,16 @@ test_an_unprivileged_user_gets_user_mode() {
 	[[ ! -e ran ]] || fail "the command ran"
 }
 
+test_a_set_user_id_command_is_refused_with_the_cause() {
+	cp "$HOT" theirs
+	chown 1234 theirs || skip 'the file cannot be given away'
+	chmod u+s theirs
+	! grep -q '^NoNewPrivs:.1' /proc/self/status || skip 'privileges cannot be gained here'
+	[[ $(findmnt -no OPTIONS -T . || echo nosuid) != *nosuid* ]] || skip 'the mount ignores that bit'
+	run 125 cpuperf profile ./theirs
+	has err 'gains privileges'
+}
+
 test_exit_statuses() {
 	run 3 cpuperf profile sh -c 'exit 3'
 	run 143 cpuperf profile sh -c 'kill $$'
