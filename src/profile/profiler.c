@@ -88,7 +88,8 @@ static int sample_once(struct profiler *profiler, const struct core *pinned, str
 		cpus = cpu_list_common(&cpus, &launch.cpus, &profiler->recording->arena);
 	if (launch.argv && (command = runner_fork(profiler->runner, &launch, err)) < 0)
 		return command;
-	if (profiler->target->kind == TARGET_COMMAND && runner_outcome(profiler->runner)->guarded)
+	if (launch.argv && profiler->target->kind == TARGET_COMMAND &&
+	    runner_outcome(profiler->runner)->guarded)
 		rc = error_set(
 			err, -EACCES,
 			"cannot sample %s: it gains privileges or may not be read, so the "
