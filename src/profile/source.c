@@ -66,12 +66,17 @@ static int try_open(const struct perf_event_attr *attr, struct place place)
 /* Changes *attr until the kernel takes it. */
 static int negotiate(struct perf_event_attr *attr, const struct event *event, struct place place)
 {
-	int rc = try_open(attr, place);
+	int rc;
+
+	/* Newer kernels ask for privilege unless the kernel's frames are declined too. */
+	attr->exclude_callchain_kernel = attr->exclude_kernel;
+	rc = try_open(attr, place);
 
 	while (rc < 0) {
 		if ((rc == -EACCES || rc == -EPERM) && !event->has_privilege &&
 		    !attr->exclude_kernel && !attr->exclude_user)
-			attr->exclude_kernel = attr->exclude_hv = 1;
+			attr->exclude_kernel = attr->exclude_callchain_kernel = attr->exclude_hv =
+				1;
 		else if (rc == -EINVAL && attr->read_format) /* before Linux 6.0 */
 			attr->read_format = 0;
 		else if (rc == -EINVAL && attr->build_id) /* before Linux 5.12 */

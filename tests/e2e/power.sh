@@ -23,7 +23,7 @@ test_children_add_up_to_their_parents() {
 	near "$(cell out value run_cpi)" 2 0
 	same "$(awk -F '[, ]+' 'NR == FNR { if ($1 == "node") node = $2; if ($2 == "parent") parent[node] = $3; next }
 		$2 == "node" { value[$3] = $4; sum[parent[$3]] += $4 }
-		END { for (p in sum) if (p != "") good += (sum[p] - value[p]) ^ 2 < (1e-8 * value[p]) ^ 2; print good }' "$MODEL" out)" 22
+		END { for (p in sum) if (p != "") good += sum[p] > value[p] * (1 - 1e-8) && sum[p] < value[p] * (1 + 1e-8); print good }' "$MODEL" out)" 22
 }
 
 test_the_load_store_remainder_leaves_out_cache_misses() {

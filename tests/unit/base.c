@@ -10,7 +10,7 @@
 TEST(map_keeps_every_key_as_it_grows)
 {
 	struct strmap map = { 0 };
-	char key[16];
+	char key[32];
 
 	for (long i = 0; i < 1000; i++) {
 		snprintf(key, sizeof(key), "key%ld", i);
