@@ -5,6 +5,7 @@
 
 #include "model/bind.h"
 
+#define FEW_OMISSIONS 3
 #define MAX_OMISSIONS 20
 
 struct compiler {
@@ -14,6 +15,7 @@ struct compiler {
 	struct binder *binder;
 	struct figure_query context;
 	bool apportions; /* what the task did on any core type is shared out among them */
+	bool said_more;
 	struct strmap inputs;
 	VEC(unsigned) modes; /* the privilege levels that this core's events were counted in */
 	struct error *err;
@@ -280,7 +282,14 @@ static int explain_absence(struct compiler *compiler, const struct output *outpu
 	    (named || too_few || compiler->figures->cpu->name ||
 	     metric_in_group(metric, "declared")))
 		return bind_explain(compiler->binder, metric, output->step, compiler->err);
-	if ((faulty || named) && view->omissions.nr < MAX_OMISSIONS) {
+	/* Without its CPU, nearly all of a vendor's file is unknown. */
+	if (faulty && !named && !compiler->figures->cpu->name && recording->source &&
+	    view->omissions.nr >= FEW_OMISSIONS) {
+		error_write(&omission.why, "more metrics use unknown names; give --cpu");
+		if (!compiler->said_more)
+			vec_add(&view->omissions, omission);
+		compiler->said_more = true;
+	} else if ((faulty || named) && view->omissions.nr < MAX_OMISSIONS) {
 		bind_explain(compiler->binder, metric, output->step, &omission.why);
 		vec_add(&view->omissions, omission);
 	}

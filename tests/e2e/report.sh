@@ -210,4 +210,13 @@ test_a_first_interval_that_may_be_cut_off_says_so() {
 	has err 'counts:2: .*may be cut off'
 }
 
+test_metrics_of_an_unknown_cpu_warn_briefly() {
+	local i
+	for i in {1..9}; do echo "metric m$i = EVENT.N$i / cycles"; done >vendor.model
+	printf 'name,value\ncycles,100\n' >counts.csv
+	report --metrics vendor.model counts.csv
+	same "$(wc -l <err)" 4
+	has err 'more metrics .* give --cpu'
+}
+
 run_tests "$@"
