@@ -53,6 +53,16 @@ static bool is_mixture(const struct recording *recording, const struct cpu *cpu)
 	return recording->counters.nr > 0;
 }
 
+/* Software events alone need no core's model, which is much of the cost of starting. */
+static bool is_software_only(const struct recording *recording)
+{
+	vec_each(counter, &recording->counters)
+		if (!counter->pmu ||
+		    (strcmp(counter->pmu, "software") != 0 && strcmp(counter->pmu, TOOL_PMU) != 0))
+			return false;
+	return recording->counters.nr && wanted_only_events(&recording->selection);
+}
+
 int analysis_new(struct analysis **out, const struct recording *recording, struct error *err)
 {
 	struct analysis *analysis = mem_alloc(1, sizeof(*analysis));
@@ -60,7 +70,7 @@ int analysis_new(struct analysis **out, const struct recording *recording, struc
 
 	analysis->recording = recording;
 	cpu_from_platform(&analysis->cpu, &recording->platform);
-	if (is_mixture(recording, &analysis->cpu))
+	if (is_mixture(recording, &analysis->cpu) || is_software_only(recording))
 		cpu_from_platform(&analysis->cpu, &(struct platform){ 0 });
 	rc = model_set_open(&analysis->models, &analysis->cpu, &recording->selection, err);
 	if (rc < 0) {

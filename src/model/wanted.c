@@ -163,6 +163,13 @@ static int check_names(const struct model_set *set, const struct selection *sele
 	return rc;
 }
 
+bool wanted_only_events(const struct selection *selection)
+{
+	return selection->mode == MODE_STAT && selection->events && !selection->metrics &&
+	       !selection->preset && !selection->node && !selection->level && !selection->detail &&
+	       !selection->definitions.nr && selection->core == CORE_ANY && !selection->each_core;
+}
+
 int model_set_open(struct model_set *set, const struct cpu *cpu, const struct selection *selection,
 		   struct error *err)
 {

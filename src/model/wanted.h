@@ -19,6 +19,9 @@ enum want {
 /* Returns an array with an element for each metric of the model. The caller frees it. */
 enum want *wanted_metrics(const struct model *model, const struct selection *selection);
 
+/* Whether it asks for a list of events and nothing else that a core's model could give. */
+bool wanted_only_events(const struct selection *selection);
+
 /* The core types that --core leaves, each with its model. */
 struct model_set {
 	const struct core *cores[MAX_CORES];

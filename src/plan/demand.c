@@ -361,6 +361,40 @@ static int check_for_tree(const struct model_set *set, struct error *err)
 		set->cores[0]->title);
 }
 
+static bool has_core_events(const struct demand *demand)
+{
+	vec_each(item, &demand->items)
+		if (item->event.kind == EVENT_CORE)
+			return true;
+	return false;
+}
+
+static int add_all(struct builder *builder, const struct input_source *source)
+{
+	const struct selection *selection = builder->selection;
+	const struct cpu *cpu = builder->demand->cpu;
+	struct model_set set;
+	int rc = 0;
+
+	if (selection->events)
+		rc = add_users_events(builder, selection->core == CORE_ANY ?
+						       NULL :
+						       cpu_core(cpu, selection->core));
+	/* Software events alone need no model, which is much of the cost of starting. */
+	if (rc < 0 || (wanted_only_events(selection) && !has_core_events(builder->demand)))
+		return rc;
+	rc = model_set_open(&set, cpu, selection, builder->err);
+	for (unsigned i = 0; rc == 0 && i < set.nr; i++) {
+		builder->core = set.cores[i];
+		builder->model = set.models[i];
+		rc = add_core(builder, source);
+	}
+	if (rc == 0 && selection->mode == MODE_TOPDOWN)
+		rc = check_for_tree(&set, builder->err);
+	model_set_close(&set);
+	return rc;
+}
+
 int demand_new(struct demand **out, const struct cpu *cpu, const struct platform *platform,
 	       const struct selection *selection, bool system_wide, struct error *err)
 {
@@ -370,21 +404,11 @@ int demand_new(struct demand **out, const struct cpu *cpu, const struct platform
 					     .context = &builder,
 					     .platform = platform,
 					     .system_wide = system_wide };
-	struct model_set set;
-	int rc = model_set_open(&set, cpu, selection, err);
+	int rc;
 
 	demand->cpu = cpu;
 	demand->no_multiplex = selection->no_multiplex;
-	if (rc == 0 && selection->events)
-		rc = add_users_events(&builder, selection->core == CORE_ANY ? NULL : set.cores[0]);
-	for (unsigned i = 0; rc == 0 && i < set.nr; i++) {
-		builder.core = set.cores[i];
-		builder.model = set.models[i];
-		rc = add_core(&builder, &source);
-	}
-	if (rc == 0 && selection->mode == MODE_TOPDOWN)
-		rc = check_for_tree(&set, err);
-	model_set_close(&set);
+	rc = add_all(&builder, &source);
 	strmap_free(&builder.rows);
 	if (rc < 0) {
 		demand_free(demand);
