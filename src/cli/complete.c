@@ -215,9 +215,9 @@ void complete(const struct command *const *commands, size_t nr_commands, int nr_
 		offer_each(&completion, *completion.word == '-' ? "--help --version" : "", " ", "");
 	}
 	for (size_t i = 0; i < nr_commands; i++)
-		if (commands[i] && nr_words <= 1)
+		if (nr_words <= 1)
 			offer(&completion, commands[i]->name);
-		else if (commands[i] && strcmp(commands[i]->name, words[0]) == 0)
+		else if (strcmp(commands[i]->name, words[0]) == 0)
 			complete_arguments(&completion, commands[i], words, nr_words - 1);
 	strmap_free(&completion.offered);
 }

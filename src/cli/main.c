@@ -9,10 +9,8 @@
 #include "cli/complete.h"
 #include "cli/options.h"
 
-#define LATER __attribute__((weak))
-extern const struct command command_stat LATER, command_topdown LATER, command_report LATER,
-	command_compare LATER, command_profile LATER, command_list LATER, command_plan LATER,
-	command_doctor LATER;
+extern const struct command command_stat, command_topdown, command_report, command_compare,
+	command_profile, command_list, command_plan, command_doctor;
 
 static const struct command *const commands[] = {
 	&command_stat,	  &command_topdown, &command_report, &command_compare,
@@ -25,8 +23,7 @@ static void print_usage(FILE *out)
 	      "Says why code is slow, from the CPU's counters.\n\n",
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i])
-			fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+		fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\nStart with: cpuperf topdown ./program\n"
 	      "Each command has --help. The full reference is cpuperf(1).\n",
 	      out);
@@ -66,11 +63,10 @@ static int dispatch(int argc, char **argv, struct error *err)
 		return 0;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i] && strcmp(commands[i]->name, argv[0]) == 0)
+		if (strcmp(commands[i]->name, argv[0]) == 0)
 			return run_command(commands[i], argc, argv, err);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i])
-			nearest_offer(&nearest, commands[i]->name);
+		nearest_offer(&nearest, commands[i]->name);
 	error_write(err, "there is no command '%s'; see cpuperf --help.", argv[0]);
 	nearest_suggest(&nearest, err);
 	return -EINVAL;
