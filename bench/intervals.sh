@@ -11,16 +11,22 @@ watch=(stat -a -I 10 --interval-count 300 -e "$events" -o out)
 
 # cpu_milliseconds COMMAND...
 cpu_milliseconds() {
-	cpuperf stat -x, -e task-clock -o cost "$@" >/dev/null
+	cpuperf stat -x, -e task-clock -o cost "$@" >printed
 	cut -d, -f1 cost
 }
 
+middle() { sort -n "$1" | sed -n 3p; }
+
+# One run varies by half with the state of the caches, so the three take turns five times.
 if cpuperf stat -a true 2>/dev/null; then
-	ours=$(cpu_milliseconds cpuperf "${watch[@]}" -x,)
-	row 'stat -a -I 10 -x, 300 intervals, CPU time' "$ours" 'perf stat' \
-		"$(cpu_milliseconds perf "${watch[@]}" -x,)" ms
-	row 'stat -a -I 10 -x, 300 intervals, CPU time' "$ours" 'a bare read loop' \
-		"$(cpu_milliseconds tick_floor 300)" ms
+	for _ in 1 2 3 4 5; do
+		cpu_milliseconds cpuperf "${watch[@]}" -x, >>ours
+		cpu_milliseconds perf "${watch[@]}" -x, >>theirs
+		cpu_milliseconds tick_floor 300 >>least
+	done
+	row 'stat -a -I 10 -x, 300 intervals, CPU time' "$(middle ours)" 'perf stat' "$(middle theirs)" ms
+	row 'stat -a -I 10 -x, 300 intervals, CPU time' "$(middle ours)" 'a bare read loop' \
+		"$(middle least)" ms
 fi
 
 # The cost for one CPU should not grow with their number.
