@@ -10,8 +10,6 @@
 
 #define EXIT_TIMEOUT 124
 #define EXIT_OWN_FAILURE 125
-#define EXIT_NOT_EXECUTABLE 126
-#define EXIT_NOT_FOUND 127
 
 /* Stores one occurrence. `value` is NULL for a flag. The caller names the option in the message. */
 typedef int option_setter(void *field, const char *value, struct error *err);

@@ -225,7 +225,7 @@ static int run(void *options_in, int argc, char **argv, struct error *err)
 
 const struct command command_list = {
 	.name = "list",
-	.summary = "search the events, top-down nodes and metrics of a CPU",
+	.summary = "Search the events, top-down nodes and metrics of a CPU",
 	.usage = "[OPTIONS] [PATTERN...]",
 	.epilogue = "A pattern is part of a name, or a glob. An exact name is shown in full:\n"
 		    "  cpuperf list tlb\n"

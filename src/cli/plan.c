@@ -152,7 +152,7 @@ static int run(void *options_in, int argc, char **argv, struct error *err)
 
 const struct command command_plan = {
 	.name = "plan",
-	.summary = "show the groups, counters and encodings of a measurement",
+	.summary = "Show the groups, counters and encodings of a measurement",
 	.usage = "[--cpu NAME] [-l N | -e EVENTS | -M METRICS] [[--] COMMAND...]",
 	.epilogue = "Nothing is run. A COMMAND only completes the line that --perf prints.\n\n"
 		    "  cpuperf plan --cpu raptorlake --core=pcore -l 3\n"

@@ -163,7 +163,7 @@ static int run(void *context, int argc, char **argv, struct error *err)
 
 const struct command command_report = {
 	.name = "report",
-	.summary = "analyse saved counts: ours, perf stat's, a table's or rocprof's",
+	.summary = "Analyse saved counts: ours, perf stat's, a table's or rocprof's",
 	.usage = "[OPTION...] [FILE...]",
 	.epilogue = "Examples:\n"
 		    "  cpuperf report run.json\n"

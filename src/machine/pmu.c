@@ -57,11 +57,6 @@ const struct pmu *pmu_find(struct machine *machine, const char *name)
 	return machine->pmus.at[i]->exists ? &machine->pmus.at[i]->pmu : NULL;
 }
 
-const char *pmu_capability(const struct pmu *pmu, const char *name)
-{
-	return sysfs_text(pmu->machine, PMU_DIRECTORY "/%s/caps/%s", pmu->name, name);
-}
-
 struct name_list pmu_field_names(const struct pmu *pmu)
 {
 	return sysfs_names(pmu->machine, PMU_DIRECTORY "/%s/format", pmu->name);

@@ -28,9 +28,6 @@ bool pmu_is_core(const char *name);
 /* By its exact name; NULL if there is none. Asking again gives the same answer at no cost. */
 const struct pmu *pmu_find(struct machine *machine, const char *name);
 
-/* A file of caps/, such as "max_precise"; or NULL. */
-const char *pmu_capability(const struct pmu *pmu, const char *name);
-
 /* The files of format/, and the bits that one of them names. */
 struct name_list pmu_field_names(const struct pmu *pmu);
 bool pmu_field(const struct pmu *pmu, const char *name, struct field *field);
