@@ -45,7 +45,7 @@ static unsigned tree_depth(const struct cpu *cpu, const struct core *core)
 {
 	struct model *model = NULL;
 	struct error ignored; /* only a user's definitions can be faulty */
-	unsigned depth = model_new(&model, cpu, core, NULL, &ignored) < 0 ? 0 : model_depth(model);
+	unsigned depth = model_new(&model, core, NULL, &ignored) < 0 ? 0 : model_depth(model);
 
 	model_free(model);
 	return depth;

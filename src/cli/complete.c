@@ -59,7 +59,7 @@ static void offer_metrics(struct completion *completion, const struct cpu *cpu,
 	struct model *model;
 	struct error err;
 
-	if (model_new(&model, cpu, core, NULL, &err) < 0)
+	if (model_new(&model, core, NULL, &err) < 0)
 		return;
 	for (size_t i = 0; i < model_size(model); i++) {
 		const struct definition *metric = &model_metric(model, i)->def;

@@ -57,6 +57,8 @@ static int dispatch(int argc, char **argv, struct error *err)
 		puts(PACKAGE_STRING);
 		return 0;
 	}
+	if (strcmp(argv[0], "help") == 0 && argc > 1 && strcmp(argv[1], "help") != 0)
+		return dispatch(2, (char *[]){ argv[1], "--help", NULL }, err);
 	if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 ||
 	    strcmp(argv[0], "help") == 0) {
 		print_usage(stdout);
@@ -65,6 +67,10 @@ static int dispatch(int argc, char **argv, struct error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		if (strcmp(commands[i]->name, argv[0]) == 0)
 			return run_command(commands[i], argc, argv, err);
+	if (strcmp(argv[0], "record") == 0)
+		return error_set(
+			err, -EINVAL,
+			"there is no command 'record'; cpuperf profile samples and reports in one step");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		nearest_offer(&nearest, commands[i]->name);
 	error_write(err, "there is no command '%s'; see cpuperf --help.", argv[0]);

@@ -270,8 +270,8 @@ static int arrange(struct model *model, struct error *err)
 	return 0;
 }
 
-int model_new(struct model **out, const struct cpu *cpu, const struct core *core,
-	      const definition_list *user, struct error *err)
+int model_new(struct model **out, const struct core *core, const definition_list *user,
+	      struct error *err)
 {
 	struct model *model = mem_alloc(1, sizeof(*model));
 	int rc;

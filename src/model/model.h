@@ -25,9 +25,9 @@ struct metric {
 
 struct model;
 
-/* `user` may be NULL. It borrows all three. Fails if one of the user's definitions is faulty. */
-int model_new(struct model **out, const struct cpu *cpu, const struct core *core,
-	      const definition_list *user, struct error *err);
+/* `user` may be NULL. It borrows both. Fails if one of the user's definitions is faulty. */
+int model_new(struct model **out, const struct core *core, const definition_list *user,
+	      struct error *err);
 void model_free(struct model *model);
 
 /* Nodes come first, each followed by its subtree. */

@@ -186,7 +186,7 @@ int model_set_open(struct model_set *set, const struct cpu *cpu, const struct se
 
 		if (only && core != only)
 			continue;
-		rc = model_new(&set->models[set->nr], cpu, core, &selection->definitions, err);
+		rc = model_new(&set->models[set->nr], core, &selection->definitions, err);
 		if (rc < 0)
 			return rc;
 		set->cores[set->nr++] = core;

@@ -80,7 +80,7 @@ static int add_node(struct choice *choice, const struct cpu *cpu, struct nearest
 {
 	const struct metric *asked, *node;
 	struct model *model;
-	int rc = model_new(&model, cpu, choice->core, NULL, err);
+	int rc = model_new(&model, choice->core, NULL, err);
 
 	if (rc < 0)
 		return rc;

@@ -166,7 +166,7 @@ struct number number_duration(double seconds)
 	return prefixed(seconds * 1e9, 1e3, units, ARRAY_SIZE(units));
 }
 
-struct number number_bytes(double bytes)
+static struct number number_bytes(double bytes)
 {
 	static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB" };
 

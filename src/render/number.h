@@ -32,7 +32,6 @@ struct number number_fixed(double value, int decimals);
 struct number number_grouped(long double value); /* 15,912,345 or 3.30 */
 struct number number_human(double value); /* 15.9 M, 412 or 0.0312 */
 struct number number_duration(double seconds); /* 4.21 ms */
-struct number number_bytes(double bytes); /* 1.20 MiB */
 struct number number_percent(double percent); /* 56.5% */
 
 /* Whichever of these suits the unit, with the unit: "ns", "s", "bytes", "%", "GHz", "" and so on.

@@ -14,6 +14,16 @@ test_unknown_command_is_named() {
 	has err "no command 'frobnicate'"
 }
 
+test_help_takes_a_command() {
+	run 0 cpuperf help stat
+	has out '^Usage: cpuperf stat'
+}
+
+test_perf_record_leads_to_profile() {
+	run 125 cpuperf record true
+	has err 'cpuperf profile'
+}
+
 test_failed_output_is_an_error() {
 	run 125 sh -c 'cpuperf --version >/dev/full'
 	has err 'No space left'

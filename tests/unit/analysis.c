@@ -457,8 +457,7 @@ TEST_ROWS(every_node_to_level_3_has_advice, named_cpus)
 	for (unsigned core = 0; core < run.cpu.nr_cores; core++) {
 		struct model *model;
 
-		assert_ok(model_new(&model, &run.cpu, &run.cpu.cores[core], NULL, &run.err),
-			  run.err);
+		assert_ok(model_new(&model, &run.cpu.cores[core], NULL, &run.err), run.err);
 		model_load_advice(model);
 		ck_assert_uint_ge(model_depth(model), 2);
 		for (size_t i = 0; i < model_size(model); i++) {

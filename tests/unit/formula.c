@@ -56,7 +56,7 @@ static bool evaluate(const char *file, struct value *result, struct error *err)
 
 	cpu_from_platform(&cpu, &platform);
 	if (step == 0)
-		step = model_new(&model, &cpu, &cpu.cores[0], &definitions, err);
+		step = model_new(&model, &cpu.cores[0], &definitions, err);
 	if (step == 0) {
 		binder = binder_new(model, &source, &program);
 		step = bind_metric(binder, model_find(model, "m"), err);

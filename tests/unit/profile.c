@@ -183,7 +183,7 @@ TEST_ROWS(every_node_to_level_3_has_an_event, named_cpus)
 	for (const struct core *core = cpu.cores; core < cpu.cores + cpu.nr_cores; core++) {
 		struct model *model;
 
-		assert_ok(model_new(&model, &cpu, core, NULL, &err), err);
+		assert_ok(model_new(&model, core, NULL, &err), err);
 		for (size_t i = 0; i < model_size(model); i++) {
 			const struct metric *node = model_metric(model, i);
 
