@@ -94,7 +94,8 @@ static void put_variance(struct canvas *canvas, double percent)
 
 static void put_csv(struct canvas *canvas, const struct line *line)
 {
-	void (*put_name)(struct canvas *, const char *) = line->is_plain ? put_plain : put_field;
+	void (*put_name)(struct canvas *, const char *) =
+		line->event && line->is_plain ? put_plain : put_field;
 	bool counted = line->event && !line->missing;
 
 	if (line->time) {
