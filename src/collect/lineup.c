@@ -140,14 +140,14 @@ static bool user_mode_would_do(const struct lineup *lineup, struct event event, 
 	return rc != -EACCES && rc != -EPERM;
 }
 
-static int try_alone(const struct plan_group *group, const struct plan_member *member,
-		     const struct group_failure *failure)
+/* The event without which the kernel refuses this member whatever our rights; or NULL. */
+static const struct event *needed_leader(const struct plan_group *group,
+					 const struct plan_member *member)
 {
-	bool needs_leader = member > group->members.at && member->event.kind == EVENT_CORE &&
-			    member->event.counters >= COUNTER_METRIC(0);
+	bool is_fraction = member > group->members.at && member->event.kind == EVENT_CORE &&
+			   member->event.counters >= COUNTER_METRIC(0);
 
-	return group_try_event(&member->event, needs_leader ? &group->members.at[0].event : NULL,
-			       failure->place, failure->flags);
+	return is_fraction ? &group->members.at[0].event : NULL;
 }
 
 /* Tries each event of the PMU that refused one. Returns how many it took out of the demand. */
@@ -158,6 +158,7 @@ static unsigned drop_refused(struct lineup *lineup, const struct group_failure *
 
 	vec_each(group, &lineup->plan->groups) {
 		vec_each(member, &group->members) {
+			const struct event *leader = needed_leader(group, member);
 			struct diagnosis diagnosis;
 			struct demand_item *item;
 			int rc;
@@ -166,15 +167,19 @@ static unsigned drop_refused(struct lineup *lineup, const struct group_failure *
 			    strcmp(member->event.pmu, failure->member->event.pmu) != 0)
 				continue;
 			tried[member->item] = true;
-			rc = try_alone(group, member, failure);
+			rc = group_try_event(&member->event, leader, failure->place,
+					     failure->flags);
 			if (rc == 0 || is_shortage(rc) ||
-			    user_mode_would_do(lineup, member->event, rc, failure))
+			    user_mode_would_do(lineup, leader ? *leader : member->event, rc,
+					       failure))
 				continue;
 			item = &lineup->demand->items.at[member->item];
 			diagnosis = diagnose(lineup, &member->event, rc, failure->place);
+			/* A leader comes back with its members; counting it again would never end.
+			 */
+			nr_dropped += item->event.status == STATUS_OK;
 			item->event.status = diagnosis.status;
 			add_gap(lineup, item, &diagnosis);
-			nr_dropped++;
 		}
 	}
 	free(tried);
