@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "collect/starvation.h"
+#include "plan/fit.h"
 
 static struct diagnosis diagnose(const struct lineup *lineup, const struct event *event, int error,
 				 struct place place)
@@ -145,7 +146,7 @@ static const struct event *needed_leader(const struct plan_group *group,
 					 const struct plan_member *member)
 {
 	bool is_fraction = member > group->members.at && member->event.kind == EVENT_CORE &&
-			   member->event.counters >= COUNTER_METRIC(0);
+			   event_is_fraction(&member->event);
 
 	return is_fraction ? &group->members.at[0].event : NULL;
 }

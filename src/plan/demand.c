@@ -259,12 +259,6 @@ static int add_metrics(struct builder *builder, const struct input_source *sourc
 	return step < 0 ? step : 0;
 }
 
-static bool is_on_core(const struct builder *builder, const struct demand_item *item)
-{
-	return item->event.kind == EVENT_CORE && item->event.core == builder->core->type &&
-	       item->event.status == STATUS_OK;
-}
-
 /* The kernel counts top-down fractions only in a group that slots leads. */
 static void add_leaders(struct builder *builder)
 {
@@ -274,7 +268,8 @@ static void add_leaders(struct builder *builder)
 	for (size_t i = 0; i < demand->items.nr; i++) {
 		const struct demand_item *item = &demand->items.at[i];
 
-		if (!is_on_core(builder, item) || !event_is_fraction(&item->event))
+		if (!event_is_on_core(&item->event, builder->core) ||
+		    !event_is_fraction(&item->event))
 			continue;
 		if (slots.nr ||
 		    resolve_name(demand->cpu, builder->core, "slots", &demand->arena, &slots) == 0)
@@ -293,8 +288,10 @@ static void add_yardsticks(struct builder *builder, bool system_wide)
 	bool any = false, uneven;
 
 	vec_each(item, &demand->items) {
-		any |= is_on_core(builder, item);
-		exclude &= is_on_core(builder, item) ? item->event.encoding.exclude : PRIVILEGE;
+		any |= event_is_on_core(&item->event, builder->core);
+		exclude &= event_is_on_core(&item->event, builder->core) ?
+				   item->event.encoding.exclude :
+				   PRIVILEGE;
 	}
 	if (!any)
 		return;

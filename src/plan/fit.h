@@ -36,6 +36,12 @@ int fit_room(const struct fit_rules *rules, const struct event_set *group);
 /* For distinct members that fit: puts them in the order to open them, with slots and partners. */
 void fit_arrange(const struct fit_rules *rules, struct plan_group *group);
 
+/* Whether it can be counted, and takes one of this core's counters. */
+static inline bool event_is_on_core(const struct event *event, const struct core *core)
+{
+	return event->kind == EVENT_CORE && event->core == core->type && event->status == STATUS_OK;
+}
+
 static inline bool event_is_slots(const struct event *event)
 {
 	return event->counters == COUNTER_FIXED(3);

@@ -24,12 +24,6 @@ struct plan_member plan_member_of(const struct demand *demand, size_t item)
 	};
 }
 
-static bool is_ours(const struct rotation *rotation, const struct demand_item *item)
-{
-	return item->event.kind == EVENT_CORE && item->event.core == rotation->rules.core->type &&
-	       item->event.status == STATUS_OK;
-}
-
 static bool belong_together(const struct rotation *rotation, const struct event *a,
 			    const struct event *b)
 {
@@ -191,7 +185,8 @@ static int pin_events(struct rotation *rotation, struct error *err)
 		const struct demand_item *item = &demand->items.at[i];
 		struct plan_group *group;
 
-		if (item->need != NEED_CLOCK || !is_ours(rotation, item) ||
+		if (item->need != NEED_CLOCK ||
+		    !event_is_on_core(&item->event, rotation->rules.core) ||
 		    !leaves_room_for_all(rotation, &item->event) || !(group = pin(rotation, i)))
 			continue;
 		group->is_clock = true;
@@ -208,7 +203,7 @@ static const struct demand_item *place_rank(struct rotation *rotation, unsigned 
 	for (size_t i = 0; i < rotation->demand->items.nr; i++) {
 		const struct demand_item *item = &rotation->demand->items.at[i];
 
-		if (item->carry != rank || !is_ours(rotation, item) ||
+		if (item->carry != rank || !event_is_on_core(&item->event, rotation->rules.core) ||
 		    rotation->places[i] == PLACE_PINNED)
 			continue;
 		if (!strongest || item->need < strongest->need)
@@ -288,7 +283,8 @@ static void add_optional(struct rotation *rotation)
 	for (size_t i = 0; i < last; i++) {
 		const struct demand_item *item = &rotation->demand->items.at[i];
 
-		if (item->need == NEED_OPTIONAL && is_ours(rotation, item) &&
+		if (item->need == NEED_OPTIONAL &&
+		    event_is_on_core(&item->event, rotation->rules.core) &&
 		    rotation->places[i] == PLACE_NONE) {
 			rotation->places[i] = PLACE_TURNS;
 			any = true;
@@ -370,8 +366,8 @@ int rotation_plan(struct plan *plan, const struct demand *demand, const struct c
 	for (size_t i = 0; i < demand->items.nr; i++) {
 		const struct demand_item *item = &demand->items.at[i];
 
-		any |= is_ours(&rotation, item) && item->need <= NEED_OPTIONAL;
-		if (is_ours(&rotation, item) && item->need <= NEED_FORMULA)
+		any |= event_is_on_core(&item->event, core) && item->need <= NEED_OPTIONAL;
+		if (event_is_on_core(&item->event, core) && item->need <= NEED_FORMULA)
 			rotation.places[i] = PLACE_TURNS;
 	}
 	rc = any ? plan_groups(&rotation, err) : 0;
